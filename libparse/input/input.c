@@ -1,0 +1,227 @@
+/* From a file to its reader: bidding, hashing and the records that frame an input. */
+#include "libparse/input/input.h"
+
+#include "libparse/input/walk.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define MAGIC_BID 100
+#define BLOCK_BYTES ((size_t)128 << 10)
+#define LONGEST_MARKER 64
+
+struct reading visit_reading(const struct visit *visit)
+{
+    struct reading reading;
+    reading.options = visit->options;
+    reading.sink = visit->sink;
+    reading.status = PARSE_OK;
+    reading.message[0] = '\0';
+    return reading;
+}
+
+bool visit_end(const struct visit *visit, const char *path, const struct reading *reading)
+{
+    struct parse_end end = {path, reading->status, reading->message, visit->member};
+    return visit->sink->take(visit->sink->context, PARSE_END, &end);
+}
+
+bool looks_like_text(const struct source *source)
+{
+    return source->head_size && !memchr(source->head, '\0', source->head_size);
+}
+
+const struct reader *choose_reader(const struct source *source, const struct parse_options *options,
+                                   int *bid)
+{
+    const struct reader *best = NULL;
+    *bid = 0;
+    for (const struct reader *const *reader = readers; *reader && *bid < MAGIC_BID; reader++) {
+        int offer = source->head_size ? (*reader)->bid(source, options) : 0;
+        if (offer > *bid) {
+            *bid = offer;
+            best = *reader;
+        }
+    }
+    return best;
+}
+
+static const struct reader *find_marker(const struct source *source, struct reading *reading)
+{
+    char block[BLOCK_BYTES];
+    for (int64_t at = 0; at < source->size; at += (int64_t)sizeof block - LONGEST_MARKER) {
+        size_t size = source_read(source, at, block, sizeof block, reading);
+        for (const struct reader *const *reader = readers; *reader; reader++)
+            for (const char *const *marker = (*reader)->markers; marker && *marker; marker++)
+                if (memmem(block, size, *marker, strlen(*marker)))
+                    return *reader;
+    }
+    return NULL;
+}
+
+static void hash_source(XXH3_state_t *state, const struct source *source, struct reading *reading)
+{
+    char block[BLOCK_BYTES];
+    size_t size;
+    for (int64_t at = 0; (size = source_read(source, at, block, sizeof block, reading)) > 0;
+         at += (int64_t)size)
+        XXH3_128bits_update(state, block, size);
+}
+
+static bool hash_input(struct parse_begin *begin, const struct source *source,
+                       struct reading *reading)
+{
+    XXH3_state_t *state = XXH3_createState();
+    if (!state)
+        return reading_out_of_memory(reading);
+    XXH3_128bits_reset(state);
+    if (!source->part_count) {
+        hash_source(state, source, reading);
+        begin->bytes = source->size;
+    }
+    for (size_t i = 0; i < source->part_count && reading->status == PARSE_OK; i++) {
+        struct source part;
+        if (source_open(&part, source->parts[i], reading))
+            hash_source(state, &part, reading);
+        begin->bytes += part.size;
+        source_close(&part);
+    }
+    XXH128_canonical_t hash;
+    XXH128_canonicalFromHash(&hash, XXH3_128bits_digest(state));
+    memcpy(begin->hash, hash.digest, sizeof begin->hash);
+    XXH3_freeState(state);
+    return reading->status == PARSE_OK;
+}
+
+static bool read_with(const struct visit *visit, const struct reader *reader,
+                      const struct source *source)
+{
+    struct reading reading = visit_reading(visit);
+    struct parse_begin begin = {
+        .path = source->path, .format = reader->name, .job_id = job_id_in_name(source->path)};
+    if (hash_input(&begin, source, &reading) && reading_send(&reading, PARSE_BEGIN, &begin))
+        reader->read(source, &reading);
+    return visit_end(visit, source->path, &reading);
+}
+
+static void explain_unknown(const struct source *source, struct reading *reading)
+{
+    const char *suffix = strrchr(base_name(source->path), '.');
+    if (suffix && strcmp(suffix, ".darshan_partial") == 0)
+        reading_fail(reading, PARSE_UNFINISHED,
+                     "an unfinished Darshan log: its job is still writing it, or died doing so");
+    else if (!source->size)
+        reading_fail(reading, PARSE_UNKNOWN, "the file is empty");
+    else if (strncmp(source->head, "\xff\xfe", 2) == 0 || strncmp(source->head, "\xfe\xff", 2) == 0)
+        reading_fail(reading, PARSE_UNSUPPORTED,
+                     "UTF-16 text; convert it with: iconv -f UTF-16 -t UTF-8");
+    else
+        reading_fail(reading, PARSE_UNKNOWN,
+                     "not a format that iolog reads (iolog-import --help lists them)");
+}
+
+bool visit_source(const struct visit *visit, const struct source *source)
+{
+    int bid;
+    const struct reader *reader = choose_reader(source, visit->options, &bid);
+    /* A tar file shows its first member's text, on which a reader may bid. */
+    if (bid < MAGIC_BID && source->size && !looks_like_text(source)) {
+        enum unpacked outcome = unpack(visit, source);
+        if (outcome != NOT_PACKED)
+            return outcome == UNPACKED;
+    }
+    struct reading reading = visit_reading(visit);
+    if (!reader && looks_like_text(source))
+        reader = find_marker(source, &reading);
+    if (reader)
+        return read_with(visit, reader, source);
+    explain_unknown(source, &reading);
+    return visit_end(visit, source->path, &reading);
+}
+
+/* Reads `file` as the head of a trace of `family`, or by itself if that is NULL. */
+static bool visit_on_disk(const struct visit *visit, const char *file, const struct reader *family,
+                          const struct parse_file *trace)
+{
+    char *shown = NULL;
+    struct reading reading = visit_reading(visit);
+    struct source source = source_empty(file);
+    if (visit->unpacked_in &&
+        asprintf(&shown, "%s%s", visit->archive, file + strlen(visit->unpacked_in)) < 0) {
+        shown = NULL;
+        reading_out_of_memory(&reading);
+    } else if (strcmp(file, "-") == 0) {
+        source_drain(&source, STDIN_FILENO, &reading);
+    } else {
+        source_open(&source, file, &reading);
+    }
+    source.path = shown ? shown : file;
+    bool more;
+    if (reading.status != PARSE_OK) {
+        more = visit_end(visit, source.path, &reading);
+    } else if (family) {
+        source.file = file;
+        source.parts = trace->parts;
+        source.part_count = trace->part_count;
+        more = read_with(visit, family, &source);
+    } else {
+        more = visit_source(visit, &source);
+    }
+    source_close(&source);
+    free(shown);
+    return more;
+}
+
+/* The part on which `family` bids highest, or NULL if the names only looked like a trace. */
+static const char *trace_head(const struct visit *visit, const struct reader *family,
+                              const struct parse_file *file)
+{
+    const char *head = NULL;
+    int best = 0;
+    for (size_t i = 0; i < file->part_count && best < MAGIC_BID; i++) {
+        struct reading reading = visit_reading(visit);
+        struct source part;
+        int bid;
+        if (source_open(&part, file->parts[i], &reading) &&
+            choose_reader(&part, visit->options, &bid) == family && bid > best) {
+            best = bid;
+            head = file->parts[i];
+        }
+        source_close(&part);
+    }
+    return head;
+}
+
+bool visit_file(const struct visit *visit, const struct parse_file *file)
+{
+    if (file->error) {
+        struct reading reading = visit_reading(visit);
+        char text[128];
+        reading_fail(&reading, PARSE_SYSTEM, "%s", strerror_r(file->error, text, sizeof text));
+        return visit_end(visit, file->path, &reading);
+    }
+    size_t stem;
+    const struct reader *family = file->part_count ? trace_family(file->path, &stem) : NULL;
+    const char *head = family ? trace_head(visit, family, file) : NULL;
+    if (head)
+        return visit_on_disk(visit, head, family, file);
+    if (!family || file->named)
+        return visit_on_disk(visit, file->path, NULL, NULL);
+    /* A folder inside a trace is read through the file beside it. */
+    if (file->path + stem < base_name(file->path))
+        return true;
+    for (size_t i = 0; i < file->part_count; i++)
+        if (!visit_on_disk(visit, file->parts[i], NULL, NULL))
+            return false;
+    return true;
+}
+
+void parse_file(const struct parse_file *file, const struct parse_options *options,
+                const struct parse_sink *sink)
+{
+    struct visit visit = {.options = options, .sink = sink, .member = !file->named};
+    visit_file(&visit, file);
+}

@@ -1,0 +1,41 @@
+/* The steps from a file to its reader. */
+#ifndef IOLOG_INPUT_H
+#define IOLOG_INPUT_H
+
+#include "libparse/input/source.h"
+
+/* Where in a file and its archives the reading stands. */
+struct visit {
+    const struct parse_options *options;
+    const struct parse_sink *sink;
+    bool member;
+    int nesting;
+    int64_t *budget; /* bytes that the outermost archive may still expand to */
+    /* Files below the folder `unpacked_in` are shown as members of `archive`. */
+    const char *unpacked_in, *archive;
+};
+
+struct reading visit_reading(const struct visit *visit);
+
+/* These report every outcome to the sink, and return false if it wants no more. */
+bool visit_file(const struct visit *visit, const struct parse_file *file);
+bool visit_source(const struct visit *visit, const struct source *source);
+bool visit_end(const struct visit *visit, const char *path, const struct reading *reading);
+
+/* The best bidder, or NULL. */
+const struct reader *choose_reader(const struct source *source, const struct parse_options *options,
+                                   int *bid);
+bool looks_like_text(const struct source *source);
+
+enum unpacked {
+    NOT_PACKED,
+    UNPACKED,
+    UNPACKING_STOPPED,
+};
+/* Visits what a compressed file or an archive holds. */
+enum unpacked unpack(const struct visit *visit, const struct source *source);
+
+/* The job id in a name such as slurm-4103.out, or PARSE_NONE. */
+int64_t job_id_in_name(const char *path);
+
+#endif

@@ -1,0 +1,27 @@
+/* The list of formats. Of equal bids, the earlier wins. */
+#include "libparse/reader.h"
+
+/* Darshan */
+
+/* Slurm */
+
+/* Traces */
+
+const struct reader *const readers[] = {
+    /* Darshan */
+
+    /* Slurm */
+
+    /* Traces */
+
+    NULL,
+};
+
+bool parse_format(size_t index, const char **name, const char **summary)
+{
+    if (index >= COUNT_OF(readers) || !readers[index])
+        return false;
+    *name = readers[index]->name;
+    *summary = readers[index]->summary;
+    return true;
+}
