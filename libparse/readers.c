@@ -2,6 +2,7 @@
 #include "libparse/reader.h"
 
 /* Darshan */
+extern const struct reader darshan_reader;
 
 /* Slurm */
 
@@ -9,6 +10,7 @@
 
 const struct reader *const readers[] = {
     /* Darshan */
+    &darshan_reader,
 
     /* Slurm */
 
