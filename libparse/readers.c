@@ -2,7 +2,8 @@
 #include "libparse/reader.h"
 
 /* Darshan */
-extern const struct reader darshan_reader;
+extern const struct reader darshan_reader, darshan2_reader, darshan_text_reader,
+    darshan_dxt_text_reader;
 
 /* Slurm */
 
@@ -11,6 +12,9 @@ extern const struct reader darshan_reader;
 const struct reader *const readers[] = {
     /* Darshan */
     &darshan_reader,
+    &darshan2_reader,
+    &darshan_text_reader,
+    &darshan_dxt_text_reader,
 
     /* Slurm */
 

@@ -268,7 +268,7 @@ static bool warn_of_damage(const struct binary *binary)
 static void read_log(const struct source *source, struct reading *reading)
 {
     struct binary binary = {.source = source, .reading = reading};
-    if (!choose_format(&binary) || !read_header(&binary))
+    if (!choose_format(&binary) || !binary.format || !read_header(&binary))
         return;
     struct region region;
     region_open(&region, source, binary.compression, reading);

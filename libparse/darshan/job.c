@@ -154,6 +154,12 @@ struct parse_run job_run(const struct job *job, const struct log_name *name, enu
     return run;
 }
 
+bool job_outgrew(const struct job *job, const struct parse_run *sent)
+{
+    struct parse_run run = job_run(job, &(struct log_name){.pid = PARSE_NONE}, sent->form);
+    return run.short_totals & ~sent->short_totals || run.short_events & ~sent->short_events;
+}
+
 static void warn_partial(const struct module_facts *module, struct reading *reading)
 {
     char advice[256];

@@ -63,6 +63,8 @@ struct log_name read_log_name(const char *path, const char *command);
 
 /* Fills in what the header tells of the run; `name` must last as long as the result. */
 struct parse_run job_run(const struct job *job, const struct log_name *name, enum parse_form form);
+/* Whether a layer has turned out short since `sent` went, so that the reading must start again. */
+bool job_outgrew(const struct job *job, const struct parse_run *sent);
 /* Sends the warnings that the header calls for. */
 bool job_warn(const struct job *job, enum parse_form form, struct reading *reading);
 

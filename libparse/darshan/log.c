@@ -69,11 +69,11 @@ bool log_finish(struct log *log, bool whole)
     return reading_send(log->reading, PARSE_RUN, run);
 }
 
-bool log_append(struct log *log, struct numbers *list, int64_t number)
+bool append_number(struct numbers *list, int64_t number, struct reading *reading)
 {
     if (list->count == list->capacity &&
         !parse_reserve(&list->items, &list->capacity, list->count + 64, sizeof *list->items))
-        return reading_out_of_memory(log->reading);
+        return reading_out_of_memory(reading);
     list->items[list->count++] = number;
     return true;
 }

@@ -49,7 +49,7 @@ static inline bool log_has_rank(const struct log *log, int64_t rank)
     return rank >= SHARED_RANK && rank < log->job->nprocs;
 }
 
-bool log_append(struct log *log, struct numbers *list, int64_t number);
+bool append_number(struct numbers *list, int64_t number, struct reading *reading);
 
 /* The numbers of a row's name and process in records. */
 struct sent {

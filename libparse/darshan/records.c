@@ -38,7 +38,7 @@ static bool read_list(struct records *records, int64_t count, struct numbers *li
     list->count = 0;
     for (int64_t i = 0; i < count; i++) {
         const uint8_t *word = region_take(records->region, WORD_BYTES);
-        if (!word || !log_append(records->log, list, stored_i64(word, records->swap)))
+        if (!word || !append_number(list, stored_i64(word, records->swap), records->log->reading))
             return false;
     }
     return true;

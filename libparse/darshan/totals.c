@@ -36,16 +36,17 @@ struct feed {
     BOTH(SIZE_BINS, P##_SIZE_READ##suffix, P##_SIZE_WRITE##suffix, size_calls)
 #define COMMON(how, P) FEED(how, P##_ACCESS1_ACCESS, common_size)
 #define EXTENTS(P) BOTH(COUNT, P##_MAX_BYTE_READ, P##_MAX_BYTE_WRITTEN, extent)
-#define SHARE(P, WHO, who) \
-    COUNT(P##_##WHO##_RANK, who.rank), COUNT(P##_##WHO##_RANK_BYTES, who.bytes), \
-    FEED(SECONDS, P##_F_##WHO##_RANK_TIME, who.io_s)
+#define SHARE(P, WHO, rank, bytes, io_s) \
+    COUNT(P##_##WHO##_RANK, rank), COUNT(P##_##WHO##_RANK_BYTES, bytes), \
+    FEED(SECONDS, P##_F_##WHO##_RANK_TIME, io_s)
 #define TRANSFERS(P) \
     BOTH(COUNT, P##_BYTES_READ, P##_BYTES_WRITTEN, bytes), \
     BOTH(SECONDS, P##_F_READ_TIME, P##_F_WRITE_TIME, busy_s), \
     BOTH(START, P##_F_READ_START_TIMESTAMP, P##_F_WRITE_START_TIMESTAMP, first_s), \
     BOTH(FINISH, P##_F_READ_END_TIMESTAMP, P##_F_WRITE_END_TIMESTAMP, last_s), \
-    FEED(SECONDS, P##_F_META_TIME, meta_s), OPENED(P), SHARE(P, SLOWEST, slowest), \
-    SHARE(P, FASTEST, fastest)
+    FEED(SECONDS, P##_F_META_TIME, meta_s), OPENED(P), \
+    SHARE(P, SLOWEST, slowest.rank, slowest.bytes, slowest.io_s), \
+    SHARE(P, FASTEST, fastest.rank, fastest.bytes, fastest.io_s)
 #define PLAN(kind, layer, ...) \
     [ROW_##kind] = {PARSE_##layer, (const struct feed[]){__VA_ARGS__, {FEED_END, 0, 0}}}
 

@@ -33,14 +33,6 @@ static struct parsed *parse_bytes(struct file file)
     return parse_all(write_scratch("log", file.data, file.size), NULL);
 }
 
-static bool reports_damage(const struct parsed *log)
-{
-    bool warned = false;
-    for (size_t i = 0; i < log->warning_count; i++)
-        warned |= log->warning[i].severity == PARSE_DAMAGE;
-    return log->end.status != PARSE_OK || (warned && !log->run.complete_copy);
-}
-
 Test(darshan_damage, every_cut_is_noticed)
 {
     for (char **path = matching("testdata/darshan/{synthetic,merged,user_demo_id13359}*"); *path;

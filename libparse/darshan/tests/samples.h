@@ -5,6 +5,7 @@
 #include "libparse/darshan/modules.h"
 #include "libparse/tests/support.h"
 
+#include <archive.h>
 #include <criterion/criterion.h>
 #include <glob.h>
 #include <math.h>
@@ -67,6 +68,31 @@ static inline const union parse_cell *first_row(const struct parsed *log, enum r
             return log->counters[i].values;
     cr_assert_fail("no %s row", parse_module(kind)->name);
     abort();
+}
+
+/* The content of a compressed file of up to 4 MiB, followed by a NUL. */
+static inline char *unpacked(const char *path, size_t *size)
+{
+    const size_t room = 4 << 20;
+    char *data = keep(calloc(room, 1));
+    struct archive *archive = archive_read_new();
+    struct archive_entry *entry;
+    archive_read_support_filter_all(archive);
+    archive_read_support_format_raw(archive);
+    cr_assert_eq(archive_read_open_filename(archive, path, 1 << 16), ARCHIVE_OK);
+    cr_assert_eq(archive_read_next_header(archive, &entry), ARCHIVE_OK);
+    *size = (size_t)archive_read_data(archive, data, room);
+    archive_read_free(archive);
+    cr_assert_lt(*size, room);
+    return data;
+}
+
+static inline bool reports_damage(const struct parsed *log)
+{
+    bool warned = false;
+    for (size_t i = 0; i < log->warning_count; i++)
+        warned |= log->warning[i].severity == PARSE_DAMAGE;
+    return log->end.status != PARSE_OK || (warned && !log->run.complete_copy);
 }
 
 #endif
