@@ -176,23 +176,6 @@ static bool take_waits(const struct row *row, const struct job *job, struct pars
     return possible;
 }
 
-static void settle_shares(const struct row *row, const struct job *job, struct parse_totals *totals)
-{
-    const struct parse_rank_share unknown = {PARSE_NONE, PARSE_NONE, NAN};
-    if (row->rank != SHARED_RANK || job->nprocs == 1) {
-        totals->slowest = totals->fastest = unknown;
-        return;
-    }
-    if (totals->slowest.io_s > 0)
-        return;
-    /* Some modules do not single out a rank. The slowest took at least the mean. */
-    double sum_s = totals->meta_s;
-    add_seconds(&sum_s, totals->transfer[PARSE_READ].busy_s);
-    add_seconds(&sum_s, totals->transfer[PARSE_WRITE].busy_s);
-    totals->slowest = totals->fastest = unknown;
-    totals->slowest.io_s = sum_s / (double)job->nprocs;
-}
-
 bool totals_of(const struct row *row, const struct job *job, struct parse_totals *totals,
                struct impossible *impossible)
 {
@@ -206,7 +189,8 @@ bool totals_of(const struct row *row, const struct job *job, struct parse_totals
             note_impossible(impossible, parse_module(row->kind)->counters[feed->cell].name);
     if (row->kind == ROW_PNETCDF_FILE && !take_waits(row, job, totals))
         note_impossible(impossible, "PNETCDF_FILE_F_WAIT_TIME");
-    settle_shares(row, job, totals);
+    if (row->rank != SHARED_RANK || job->nprocs == 1 || !(totals->slowest.io_s > 0))
+        totals->slowest = totals->fastest = (struct parse_rank_share){PARSE_NONE, PARSE_NONE, NAN};
 
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
         int64_t *extent = &totals->transfer[op].extent; /* so far the offset of the last byte */

@@ -58,7 +58,6 @@ Test(darshan_dump, counts_pnetcdf_bytes_once_and_keeps_the_wait)
     cr_assert(dump->totals_count == 2 && dump->totals[0].name == dump->totals[1].name);
     cr_assert_eq(dump->totals[0].transfer[PARSE_READ].busy_s, 2);
     cr_assert_eq(dump->totals[0].transfer[PARSE_WRITE].busy_s, 6);
-    cr_assert_eq(dump->totals[0].slowest.io_s, 4);
 }
 
 Test(darshan_dump, joins_an_mpiio_file_to_its_dfs_file)

@@ -102,3 +102,49 @@ Test(darshan_layouts, cover_every_version_of_every_module)
     for (size_t kind = 0; kind < parse_module_count(); kind++)
         cr_assert_leq(parse_module(kind)->counter_count, MOST_CELLS);
 }
+
+/* The cell of that name in the first row that has one; NULL if no row has. */
+static const union parse_cell *find_cell(const struct parsed *log, const char *name)
+{
+    for (size_t row = 0; row < log->counters_count; row++) {
+        const struct parse_module *kind = parse_module(log->counters[row].module);
+        for (size_t i = 0; i < kind->counter_count; i++)
+            if (strcmp(kind->counters[i].name, name) == 0)
+                return &log->counters[row].values[i];
+    }
+    return NULL;
+}
+
+/* A log of format 2.04 whose one record holds a different number in every field. */
+static struct parsed *numbered_old_log(void)
+{
+    static int64_t words[(4096 + 1328) / WORD_BYTES] = {0, 6567223, 1, 100, 5000, 2, 7};
+    memcpy(words, "2.04", sizeof "2.04");
+    int64_t *record = &words[4096 / WORD_BYTES];
+    record[0] = 9;
+    for (size_t i = 0; i <= CP_F_VARIANCE_RANK_BYTES; i++) {
+        union parse_cell cell = {.integer = (int64_t)i + 1};
+        if (i >= CP_F_OPEN_TIMESTAMP)
+            cell.real = (double)i;
+        record[4 + i] = cell.integer;
+    }
+    return parse_one(write_scratch("old", words, sizeof words), NULL);
+}
+
+Test(darshan_layouts, give_the_counters_of_2x_their_current_names)
+{
+    char *text = read_whole(corpus("../formats/darshan-counters.tsv"), NULL);
+    const struct parsed *log = numbered_old_log();
+    size_t checked = 0;
+    for (struct field field; next_field(&text, &field);) {
+        if (strcmp(field.module, "CP") != 0 || strcmp(field.current, "-") == 0)
+            continue;
+        int64_t expected = find_cell(log, field.name)->integer;
+        if (strstr(field.name, "_NC_OPENS"))
+            expected = CP_INDEP_NC_OPENS + 1 + CP_COLL_NC_OPENS + 1;
+        const char *current = strcmp(field.name, "CP_MODE") == 0 ? "MPIIO_MODE" : field.current;
+        cr_assert_eq(find_cell(log, current)->integer, expected, "%s", field.name);
+        checked++;
+    }
+    cr_assert_gt(checked, 120);
+}

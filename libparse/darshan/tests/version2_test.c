@@ -60,8 +60,8 @@ Test(darshan2, keeps_the_records_before_a_cut)
         if (cut > 1024 + 1328 && !log->totals_count)
             cr_assert_fail("nothing kept of %zu bytes", cut);
     }
-    for (int round = 0; round < 300; round++) {
-        char *changed = memcpy(keep(malloc(size + 1)), data, size);
+    for (int round = 0; round < 300 && size; round++) {
+        char *changed = memcpy(keep(malloc(size)), data, size);
         for (int change = 0; change < 20; change++)
             changed[next_random(&state) % size] = (char)next_random(&state);
         parse_all(write_scratch("log", changed, size), NULL);
