@@ -169,3 +169,17 @@ Test(darshan_damage, an_unknown_format_is_refused_by_name)
     struct parsed *log = parse_bytes(file);
     cr_assert(log->end.status == PARSE_UNSUPPORTED && strstr(log->end.message, "3.51"));
 }
+
+Test(darshan_damage, a_region_that_expands_without_end_is_refused)
+{
+    struct file file = load(HEAT3D);
+    size_t start = place_of_module(file, -1)->offset, streams = PARSE_FREE_EXPANSION / MIB + 1;
+    uLong size = 2000;
+    char *data = memcpy(keep(malloc(start + streams * size)), file.data, start);
+    cr_assert_eq(compress((Bytef *)data + start, &size, keep(calloc(MIB, 1)), MIB), Z_OK);
+    for (size_t i = 1; i < streams; i++)
+        memcpy(data + start + i * size, data + start, size);
+    struct file bomb = {data, start + streams * size};
+    place_of_module(bomb, -1)->bytes = streams * size;
+    cr_assert_eq(parse_bytes(bomb)->end.status, PARSE_LIMIT);
+}
