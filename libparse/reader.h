@@ -39,6 +39,8 @@ struct reader {
     /* Optional, for traces of several files. If `path` is named like one of them, the length of the
      * leading part of it that they all share; otherwise 0. The best bidder among them is read. */
     size_t (*trace_stem)(const char *path);
+    /* Optional. False for a file that is only named like a part, which is then read by itself. */
+    bool (*is_part)(const struct source *source);
     /* Streams records and keeps no global state. The outcome is reading->status. */
     void (*read)(const struct source *source, struct reading *reading);
 };

@@ -8,6 +8,7 @@ extern const struct reader darshan_reader, darshan2_reader, darshan_text_reader,
 /* Slurm */
 
 /* Traces */
+extern const struct reader strace_reader, systemtap_reader, otf_reader, otf2_reader;
 
 const struct reader *const readers[] = {
     /* Darshan */
@@ -19,6 +20,10 @@ const struct reader *const readers[] = {
     /* Slurm */
 
     /* Traces */
+    &strace_reader,
+    &systemtap_reader,
+    &otf_reader, /* its NAME.0.def would pass for a file of OTF2 */
+    &otf2_reader,
 
     NULL,
 };

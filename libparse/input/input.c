@@ -3,6 +3,7 @@
 
 #include "libparse/input/walk.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -195,28 +196,66 @@ static const char *trace_head(const struct visit *visit, const struct reader *fa
     return head;
 }
 
-bool visit_file(const struct visit *visit, const struct parse_file *file)
+static bool is_part(const struct visit *visit, const struct reader *family,
+                    const struct parse_file *file, const char *path)
 {
-    if (file->error) {
-        struct reading reading = visit_reading(visit);
-        char text[128];
-        reading_fail(&reading, PARSE_SYSTEM, "%s", strerror_r(file->error, text, sizeof text));
-        return visit_end(visit, file->path, &reading);
-    }
-    size_t stem;
-    const struct reader *family = file->part_count ? trace_family(file->path, &stem) : NULL;
-    const char *head = family ? trace_head(visit, family, file) : NULL;
-    if (head)
-        return visit_on_disk(visit, head, family, file);
-    if (!family || file->named)
-        return visit_on_disk(visit, file->path, NULL, NULL);
-    /* A folder inside a trace is read through the file beside it. */
-    if (file->path + stem < base_name(file->path))
+    struct reading reading = visit_reading(visit);
+    struct source part;
+    bool belongs = !family->is_part;
+    if (belongs)
         return true;
-    for (size_t i = 0; i < file->part_count; i++)
-        if (!visit_on_disk(visit, file->parts[i], NULL, NULL))
+    if (source_open(&part, path, &reading)) {
+        part.parts = file->parts;
+        part.part_count = file->part_count;
+        belongs = (!part.size || looks_like_text(&part)) && family->is_part(&part);
+    }
+    source_close(&part);
+    return belongs;
+}
+
+/* Reads the parts that make a trace as one input, and any others one by one. `trace` has room for
+ * all of them. */
+static bool visit_parts(const struct visit *visit, const struct reader *family,
+                        const struct parse_file *file, struct parse_file *trace)
+{
+    if (file->named && !is_part(visit, family, file, file->path))
+        return visit_on_disk(visit, file->path, NULL, NULL);
+    for (size_t i = 0; i < file->part_count; i++) {
+        if (is_part(visit, family, file, file->parts[i]))
+            trace->parts[trace->part_count++] = file->parts[i];
+        else if (!file->named && !visit_on_disk(visit, file->parts[i], NULL, NULL))
+            return false;
+    }
+    const char *head = trace_head(visit, family, trace);
+    if (head)
+        return visit_on_disk(visit, head, family, trace);
+    if (file->named)
+        return visit_on_disk(visit, file->path, NULL, NULL);
+    for (size_t i = 0; i < trace->part_count; i++)
+        if (!visit_on_disk(visit, trace->parts[i], NULL, NULL))
             return false;
     return true;
+}
+
+bool visit_file(const struct visit *visit, const struct parse_file *file)
+{
+    size_t stem;
+    const struct reader *family = file->part_count ? trace_family(file->path, &stem) : NULL;
+    struct parse_file trace = {.parts = family ? calloc(file->part_count, sizeof(char *)) : NULL};
+    int error = family && !trace.parts ? ENOMEM : file->error;
+    bool more;
+    if (error) {
+        struct reading reading = visit_reading(visit);
+        char text[128];
+        reading_fail(&reading, PARSE_SYSTEM, "%s", strerror_r(error, text, sizeof text));
+        more = visit_end(visit, file->path, &reading);
+    } else if (family) {
+        more = visit_parts(visit, family, file, &trace);
+    } else {
+        more = visit_on_disk(visit, file->path, NULL, NULL);
+    }
+    free(trace.parts);
+    return more;
 }
 
 void parse_file(const struct parse_file *file, const struct parse_options *options,

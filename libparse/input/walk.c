@@ -109,10 +109,9 @@ static void count_in(struct parse_file *file, const struct stat *facts)
 }
 
 /* Moves the regular files of `trace` from the folder's remaining entries to `file`. */
-static void gather(struct parse_file *file, struct folder *folder, const struct entry *trace)
+static void gather_from(struct parse_file *file, struct folder *folder, const struct entry *trace)
 {
-    size_t capacity = 0;
-    file->bytes = 0;
+    size_t capacity = file->part_count;
     for (size_t i = folder->next; i < folder->count && !file->error; i++) {
         struct entry *entry = &folder->entries[i];
         struct stat facts;
@@ -133,6 +132,48 @@ static void gather(struct parse_file *file, struct folder *folder, const struct 
     }
 }
 
+/* Whether the file lies in a trace's own folder, as OTF2's NAME/0.evt does. */
+static bool is_inner(const struct entry *entry)
+{
+    return entry->family && entry->path + entry->stem < base_name(entry->path);
+}
+
+/* Collects the files of `trace` in `beside`, and those in its own folder if it has one. */
+static void gather(struct parse_file *file, struct folder *beside, const struct entry *trace)
+{
+    struct folder inner = {0};
+    file->bytes = 0;
+    gather_from(file, beside, trace);
+    if (file->part_count && !folder_list(&inner, trace->path, trace->stem))
+        gather_from(file, &inner, trace);
+    folder_free(&inner);
+}
+
+/* Collects the trace that any one of its files belongs to. */
+static void gather_around(struct parse_file *file, const struct entry *trace)
+{
+    struct folder beside = {0};
+    const char *slash = memrchr(trace->path, '/', trace->stem);
+    if (!folder_list(&beside, trace->path, slash ? (size_t)(slash + 1 - trace->path) : 0))
+        gather(file, &beside, trace);
+    folder_free(&beside);
+}
+
+/* If the folder just entered is a trace's own, `file` becomes that trace. */
+static bool take_own_folder(struct parse_walk *walk, struct parse_file *file)
+{
+    struct folder *folder = &walk->folders[0];
+    if (!folder->count || !is_inner(folder->entries))
+        return false;
+    gather_around(file, folder->entries);
+    if (!file->part_count)
+        return false;
+    free(file->path);
+    file->path = folder->entries[folder->next++].path;
+    folder->entries[0].path = NULL;
+    return true;
+}
+
 static bool visit_root(struct parse_walk *walk, struct parse_file *file)
 {
     *file = (struct parse_file){
@@ -145,16 +186,13 @@ static bool visit_root(struct parse_walk *walk, struct parse_file *file)
         file->error = errno;
     } else if (S_ISDIR(facts.st_mode)) {
         file->error = descend(walk, file->path, &facts);
-        if (!file->error)
+        if (!file->error && !take_own_folder(walk, file))
             parse_file_free(file);
     } else if (S_ISREG(facts.st_mode)) {
         struct entry trace = {.path = file->path};
-        struct folder beside = {0};
         trace.family = trace_family(file->path, &trace.stem);
-        if (trace.family &&
-            !folder_list(&beside, file->path, (size_t)(base_name(file->path) - file->path)))
-            gather(file, &beside, &trace);
-        folder_free(&beside);
+        if (trace.family)
+            gather_around(file, &trace);
         if (!file->part_count) {
             file->bytes = 0;
             count_in(file, &facts);
@@ -181,7 +219,8 @@ static bool visit_entry(struct parse_walk *walk, struct folder *folder, struct p
         file->error = descend(walk, entry.path, &facts);
         wanted = file->error != 0;
     } else {
-        wanted = S_ISREG(facts.st_mode);
+        /* A trace's own folder is read through the files beside it. */
+        wanted = S_ISREG(facts.st_mode) && !is_inner(&entry);
         if (wanted && entry.family)
             gather(file, folder, &entry);
         else
