@@ -6,6 +6,8 @@ extern const struct reader darshan_reader, darshan2_reader, darshan_text_reader,
     darshan_dxt_text_reader;
 
 /* Slurm */
+extern const struct reader sacct_reader, sacct_json_reader, sstat_reader, scontrol_reader,
+    jobcomp_reader, seff_reader, sprofile_reader, sh5util_reader, h5dump_reader, influxdb_reader;
 
 /* Traces */
 extern const struct reader strace_reader, systemtap_reader, otf_reader, otf2_reader;
@@ -18,6 +20,16 @@ const struct reader *const readers[] = {
     &darshan_dxt_text_reader,
 
     /* Slurm */
+    &sacct_reader,
+    &sacct_json_reader,
+    &sstat_reader,
+    &scontrol_reader,
+    &jobcomp_reader,
+    &seff_reader,
+    &sprofile_reader,
+    &sh5util_reader,
+    &h5dump_reader,
+    &influxdb_reader,
 
     /* Traces */
     &strace_reader,
