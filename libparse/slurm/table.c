@@ -278,12 +278,12 @@ bool table_take(struct table *table, struct span line, struct text *text)
         return false;
     if (table->open && take_row(table, line, text))
         return true;
-    if (take_header(table, line, text) || polls_take_time(&table->polls, line, text)) {
+    if (take_header(table, line, text) ||
+        (!table->has_header && take_headerless(table, line, text)) ||
+        polls_take_time(&table->polls, line, text)) {
         table->above.size = 0;
         return true;
     }
-    if (!table->has_header && take_headerless(table, line, text))
-        return true;
     table->above.size = 0;
     if (span_size(line) <= MAX_HEADER_BYTES)
         line_copy_add(&table->above, line, text->reading);
