@@ -4,9 +4,16 @@
 
 #include "libparse/trace/otf2/otf2.h"
 
+#include <endian.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+#define DOUBTFUL_EVENTS 4
+#define ANCHOR_STRINGS_AT 46
+#define LITTLE_ENDIAN_MARK 0x42
 
 struct location {
     uint64_t reference;
@@ -27,31 +34,113 @@ static void silence_library(void)
     OTF2_Error_RegisterCallback(keep_quiet, NULL);
 }
 
-/* Without a location's own definitions, which map its references, bytes land on the wrong files. */
-static bool read_mappings(OTF2_Reader *library, uint64_t location)
+/* libotf2 must not be asked for a missing file, for which it keeps a buffer of some MiB, nor be
+ * left to read past a cut, where it goes round its buffer's old content for ever. */
+struct otf2_file otf2_inspect(const struct otf2_archive *archive, const char *suffix)
 {
-    OTF2_DefReader *reader = OTF2_Reader_GetDefReader(library, location);
+    static const char end_of_file[] = {2, 1};
+    char path[PATH_MAX], end[sizeof end_of_file];
+    snprintf(path, sizeof path, "%.*s%s", (int)(strlen(archive->anchor) - strlen(".otf2")),
+             archive->anchor, suffix);
+    struct reading unreported = {0};
+    struct source source;
+    struct otf2_file file = {.exists = source_open(&source, path, &unreported)};
+    file.size = (uint64_t)source.size;
+    file.whole = source_read(&source, source.size - (int64_t)sizeof end, end, sizeof end,
+                             &unreported) == sizeof end &&
+                 memcmp(end, end_of_file, sizeof end) == 0;
+    source_close(&source);
+    return file;
+}
+
+static struct otf2_file inspect_own(const struct otf2_archive *archive, uint64_t location,
+                                    const char *kind)
+{
+    char suffix[32];
+    snprintf(suffix, sizeof suffix, "/%" PRIu64 ".%s", location, kind);
+    return otf2_inspect(archive, suffix);
+}
+
+/* Without a location's own definitions, which map its references, bytes land on the wrong files. */
+static bool read_mappings(const struct otf2_archive *archive, uint64_t location)
+{
+    struct otf2_file file = inspect_own(archive, location, "def");
+    if (!file.exists)
+        return !archive->needs_mappings;
+    OTF2_DefReader *reader =
+        file.whole ? OTF2_Reader_GetDefReader(archive->reader, location) : NULL;
     uint64_t count;
     if (!reader)
         return false;
-    bool read = OTF2_Reader_ReadAllLocalDefinitions(library, reader, &count) == OTF2_SUCCESS;
-    OTF2_Reader_CloseDefReader(library, reader);
+    bool read = OTF2_Reader_ReadLocalDefinitions(archive->reader, reader, file.size, &count) ==
+                    OTF2_SUCCESS &&
+                count < file.size;
+    OTF2_Reader_CloseDefReader(archive->reader, reader);
     return read;
+}
+
+/* Reads up to `*count` events and says how many it did. False if it could not go on. */
+static bool read_events(const struct otf2_archive *archive, uint64_t location,
+                        const OTF2_EvtReaderCallbacks *calls, void *context, uint64_t *count)
+{
+    OTF2_EvtReader *reader = OTF2_Reader_GetEvtReader(archive->reader, location);
+    if (!reader)
+        return false;
+    bool read =
+        OTF2_Reader_RegisterEvtCallbacks(archive->reader, reader, calls, context) == OTF2_SUCCESS &&
+        OTF2_Reader_ReadLocalEvents(archive->reader, reader, *count, count) == OTF2_SUCCESS;
+    OTF2_Reader_CloseEvtReader(archive->reader, reader);
+    return read;
+}
+
+struct salvage {
+    OTF2_TimeStamp tick, last_tick;
+    uint64_t events;
+};
+
+static OTF2_CallbackCode check_time(UNUSED OTF2_LocationRef location, OTF2_TimeStamp tick,
+                                    uint64_t position, void *context,
+                                    UNUSED OTF2_AttributeList *attributes,
+                                    UNUSED OTF2_RegionRef region)
+{
+    struct salvage *salvage = context;
+    if (tick < salvage->tick || tick > salvage->last_tick)
+        return OTF2_CALLBACK_INTERRUPT;
+    /* Time that still advances vouches for the events before this one. */
+    if (tick > salvage->tick)
+        salvage->events = position > DOUBTFUL_EVENTS ? position - DOUBTFUL_EVENTS : 0;
+    salvage->tick = tick;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* How many events lie before the cut in a file of `size` bytes. */
+static uint64_t count_sound_events(const struct otf2_archive *archive, uint64_t location,
+                                   uint64_t size)
+{
+    struct salvage salvage = {.last_tick = archive->last_tick};
+    OTF2_EvtReaderCallbacks *calls = OTF2_EvtReaderCallbacks_New();
+    if (!calls)
+        return 0;
+    OTF2_EvtReaderCallbacks_SetEnterCallback(calls, check_time);
+    OTF2_EvtReaderCallbacks_SetLeaveCallback(calls, check_time);
+    read_events(archive, location, calls, &salvage, &size);
+    OTF2_EvtReaderCallbacks_Delete(calls);
+    return salvage.events;
 }
 
 void otf2_read_location(struct otf2_archive *archive, uint64_t location,
                         const OTF2_EvtReaderCallbacks *calls, void *context)
 {
-    uint64_t expected = otf2_find(archive, LOCATIONS, location)->events, count = 0;
-    bool mapped = read_mappings(archive->reader, location) || !archive->needs_mappings;
-    OTF2_EvtReader *reader = mapped ? OTF2_Reader_GetEvtReader(archive->reader, location) : NULL;
-    bool read =
-        reader &&
-        OTF2_Reader_RegisterEvtCallbacks(archive->reader, reader, calls, context) == OTF2_SUCCESS &&
-        OTF2_Reader_ReadAllLocalEvents(archive->reader, reader, &count) == OTF2_SUCCESS;
-    if (reader)
-        OTF2_Reader_CloseEvtReader(archive->reader, reader);
-    if ((count < expected || (reader && !read)) && !archive->damaged_locations++)
+    uint64_t expected = otf2_find(archive, LOCATIONS, location)->events;
+    struct otf2_file file = inspect_own(archive, location, "evt");
+    if (!file.exists && !expected)
+        return;
+    bool sound = file.exists && read_mappings(archive, location);
+    uint64_t count =
+        file.whole || !sound ? file.size : count_sound_events(archive, location, file.size);
+    sound = sound && count && read_events(archive, location, calls, context, &count) &&
+            file.whole && count >= expected && count < file.size;
+    if (!sound && !archive->damaged_locations++)
         archive->first_damaged = location;
 }
 
@@ -149,14 +238,34 @@ static void read_archive(struct otf2_archive *archive)
     free(creator);
 }
 
+/* The library would spend minutes on the billions of properties that a damaged anchor can claim.
+ * Their count follows three strings, in the writer's byte order. */
+static bool has_sane_anchor(const struct source *source)
+{
+    struct span rest = {source->head, source->head + source->head_size}, text;
+    uint32_t count;
+    if (source->head_size < ANCHOR_STRINGS_AT)
+        return false;
+    rest.at += ANCHOR_STRINGS_AT;
+    for (int i = 0; i < 3; i++)
+        if (!scan_until(&rest, '\0', &text))
+            return false;
+    if (span_size(rest) < sizeof count)
+        return false;
+    memcpy(&count, rest.at, sizeof count);
+    return (source->head[1] == LITTLE_ENDIAN_MARK ? le32toh(count) : be32toh(count)) < source->size;
+}
+
 void otf2_read_archive(const struct source *source, struct reading *reading)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, silence_library);
-    struct otf2_archive archive = {.profile = profile_open(reading),
-                                   .reader = OTF2_Reader_Open(source->file),
-                                   .offset_attribute = OTF2_UNDEFINED_ATTRIBUTE,
-                                   .needs_mappings = has_local_definitions(source)};
+    struct otf2_archive archive = {
+        .profile = profile_open(reading),
+        .anchor = source->file,
+        .reader = has_sane_anchor(source) ? OTF2_Reader_Open(source->file) : NULL,
+        .offset_attribute = OTF2_UNDEFINED_ATTRIBUTE,
+        .needs_mappings = has_local_definitions(source)};
     if (archive.reader && OTF2_Reader_SetSerialCollectiveCallbacks(archive.reader) == OTF2_SUCCESS)
         read_archive(&archive);
     else

@@ -47,6 +47,7 @@ struct otf2_entry {
 
 struct otf2_archive {
     struct profile profile;
+    const char *anchor;
     OTF2_Reader *reader;
     struct parse_index tables[TABLES], texts;
     uint32_t *members; /* of all groups, as ranks in MPI_COMM_WORLD */
@@ -55,12 +56,20 @@ struct otf2_archive {
     size_t world_size;
     OTF2_AttributeRef offset_attribute;
     double tick_s;
-    uint64_t zero_tick;
+    uint64_t zero_tick, last_tick;
     struct text command;
     int64_t unnamed_calls, damaged_locations;
     uint64_t first_damaged;
     bool needs_mappings, switched_off, counts_items;
 };
+
+struct otf2_file {
+    bool exists, whole;
+    uint64_t size; /* which is more than it can have records */
+};
+
+/* Of the file whose path is the anchor's, with `suffix` for ".otf2". */
+struct otf2_file otf2_inspect(const struct otf2_archive *archive, const char *suffix);
 
 bool otf2_read_definitions(struct otf2_archive *archive);
 /* NULL if it is not defined. */

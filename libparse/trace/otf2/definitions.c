@@ -49,11 +49,12 @@ static OTF2_CallbackCode define(struct otf2_archive *archive, enum table table, 
 }
 
 static OTF2_CallbackCode on_clock(void *context, uint64_t resolution, uint64_t offset,
-                                  UNUSED uint64_t length SINCE_3(uint64_t epoch_ns))
+                                  uint64_t length SINCE_3(uint64_t epoch_ns))
 {
     struct otf2_archive *archive = context;
     archive->tick_s = resolution ? 1 / (double)resolution : 0;
     archive->zero_tick = offset;
+    archive->last_tick = offset + length;
 #if OTF2_VERSION_MAJOR >= 3
     if (epoch_ns && epoch_ns != OTF2_UNDEFINED_TIMESTAMP) {
         archive->profile.tally.run.origin_time = (double)epoch_ns / 1e9;
@@ -285,18 +286,20 @@ bool otf2_read_definitions(struct otf2_archive *archive)
     OTF2_GlobalDefReaderCallbacks_SetIoDirectoryCallback(calls, on_file);
     OTF2_GlobalDefReaderCallbacks_SetIoFilePropertyCallback(calls, on_file_property);
     OTF2_GlobalDefReaderCallbacks_SetIoHandleCallback(calls, on_handle);
-    OTF2_GlobalDefReader *reader = OTF2_Reader_GetGlobalDefReader(archive->reader);
+    struct otf2_file file = otf2_inspect(archive, ".def");
+    OTF2_GlobalDefReader *reader =
+        file.whole ? OTF2_Reader_GetGlobalDefReader(archive->reader) : NULL;
     uint64_t count = 0, expected = 0;
     OTF2_Reader_GetNumberOfGlobalDefinitions(archive->reader, &expected);
-    bool read =
-        reader &&
-        OTF2_Reader_RegisterGlobalDefCallbacks(archive->reader, reader, calls, archive) ==
-            OTF2_SUCCESS &&
-        OTF2_Reader_ReadAllGlobalDefinitions(archive->reader, reader, &count) == OTF2_SUCCESS;
+    bool read = reader &&
+                OTF2_Reader_RegisterGlobalDefCallbacks(archive->reader, reader, calls, archive) ==
+                    OTF2_SUCCESS &&
+                OTF2_Reader_ReadGlobalDefinitions(archive->reader, reader, file.size, &count) ==
+                    OTF2_SUCCESS;
     OTF2_GlobalDefReaderCallbacks_Delete(calls);
     if (reader)
         OTF2_Reader_CloseGlobalDefReader(archive->reader, reader);
-    if (!read || count < expected || archive->tick_s == 0)
+    if (!read || count < expected || count >= file.size || archive->tick_s == 0)
         return reading_fail(reading, PARSE_CORRUPT,
                             "its definitions, the .def file beside it, are missing or damaged");
     link_definitions(archive);

@@ -11,6 +11,10 @@ enum {
     RAW_O_CLOEXEC = 02000000,
     RAW_O_TMPFILE = 020000000,
     RAW_RWF_APPEND = 0x10,
+    RAW_F_DUPFD = 0,
+    RAW_F_SETFD = 2,
+    RAW_F_SETFL = 4,
+    RAW_F_DUPFD_CLOEXEC = 0x406,
     RAW_CLONE_FS = 0x200,
     RAW_CLONE_FILES = 0x400,
     RAW_CLONE_THREAD = 0x10000,
@@ -304,6 +308,14 @@ static void on_dup(struct replay *replay, struct call *call)
         duplicate(replay, call, file, has_flag(call->arguments, "O_CLOEXEC", RAW_O_CLOEXEC));
 }
 
+static bool is_command(struct span command, const char *name, uint64_t raw)
+{
+    uint64_t number;
+    struct span rest = command;
+    scan_word(&rest, "0x");
+    return span_is(command, name) || (scan_hex(&rest, &number) && number == raw);
+}
+
 /* fcntl() and ioctl(). */
 static void on_control(struct replay *replay, struct call *call)
 {
@@ -313,11 +325,13 @@ static void on_control(struct replay *replay, struct call *call)
         return;
     struct span command = next_argument(&call->arguments);
     struct descriptor *slot = descriptor_find(call->task, number);
-    if (scan_word(&command, "F_DUPFD"))
-        duplicate(replay, call, file, span_is(command, "_CLOEXEC"));
-    else if (span_is(command, "F_SETFL"))
+    if (is_command(command, "F_DUPFD", RAW_F_DUPFD))
+        duplicate(replay, call, file, false);
+    else if (is_command(command, "F_DUPFD_CLOEXEC", RAW_F_DUPFD_CLOEXEC))
+        duplicate(replay, call, file, true);
+    else if (is_command(command, "F_SETFL", RAW_F_SETFL))
         file->append = has_flag(call->arguments, "O_APPEND", RAW_O_APPEND);
-    else if (slot && span_is(command, "F_SETFD"))
+    else if (slot && is_command(command, "F_SETFD", RAW_F_SETFD))
         slot->close_on_exec = has_flag(call->arguments, "FD_CLOEXEC", 1);
     else if (slot && (span_is(command, "FIOCLEX") || span_is(command, "FIONCLEX")))
         slot->close_on_exec = span_is(command, "FIOCLEX");

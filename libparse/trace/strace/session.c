@@ -1,6 +1,8 @@
 #include "libparse/trace/strace/session.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 /* Stands in for the calls that the replay has no use for. */
 static const struct call_type other_call = {.name = ""};
@@ -126,18 +128,39 @@ static void finish_call(struct session *session, struct call *call)
         feed_start_thread(&session->feed, call->result.value);
 }
 
+/* What a program writes to the trace's own stream follows the count, and may end like a result:
+ * write(2, "f(1) = 70\n", 10f(1) = 70. The true result repeats the count. */
+static bool is_echo(const struct session *session, const struct call *call)
+{
+    if (session->has_pid_column || strcmp(call->type->name, "write") != 0 || !call->result.known)
+        return false;
+    struct span rest = call->arguments;
+    char digits[24];
+    uint64_t count;
+    next_argument(&rest);
+    next_argument(&rest);
+    scan_blanks(&rest);
+    struct span after = rest;
+    if (scan_unsigned(&after, &count) && !span_size(span_trim(after)))
+        return false;
+    snprintf(digits, sizeof digits, "%" PRId64, call->result.value);
+    return span_size(rest) && !scan_word(&rest, digits);
+}
+
 /* Takes more of the task's pending call. False if the text does not end as a call does. */
 static bool continue_call(struct session *session, struct task *task, struct span body)
 {
     struct call call = {.type = task->pending, .task = task, .start_s = task->start_s};
     enum ending ending = line_ending(&body, &call.result);
+    if (call.type->replay && task->arguments.size < PARSE_MAX_LINE)
+        text_append(&task->arguments, body, reading_of(session));
+    call.arguments = text_span(&task->arguments);
+    if (ending == ENDING_RESULT && is_echo(session, &call))
+        ending = ENDING_MISSING;
     session->broken = ending == ENDING_MISSING;
     session->interrupted = task->id;
     session->ended |= ending == ENDING_DETACHED;
-    if (call.type->replay && task->arguments.size < PARSE_MAX_LINE)
-        text_append(&task->arguments, body, reading_of(session));
     if (ending == ENDING_RESULT) {
-        call.arguments = text_span(&task->arguments);
         call.held = task->held;
         finish_call(session, &call);
         drop_pending(session, task);
@@ -241,7 +264,7 @@ static void take_call(struct session *session, const struct strace_line *line)
         session->lost_calls++;
     drop_pending(session, call.task);
     session->broken = false;
-    if (ending == ENDING_RESULT) {
+    if (ending == ENDING_RESULT && !is_echo(session, &call)) {
         call.task->adopted = PARSE_NONE;
         finish_call(session, &call);
     } else {
