@@ -27,6 +27,9 @@ static const struct {
     [DOUBT_MEAN_TASK] = {PARSE_DOUBT, "mean-task", "poll",
                          "with no task count, so the samples show a step's mean task, not its sum",
                          "Add NTasks,TRESUsageInTot,TRESUsageOutTot to sstat's --format."},
+    [DOUBT_POLL_TIME] = {PARSE_DOUBT, "undecided-polls", "row",
+                         "gave no sample, the poll's date being incomplete or open to two readings",
+                         "Print each poll's time with date +%s."},
 };
 
 void doubts_add(struct doubts *doubts, enum doubt doubt, int64_t line, const char *name,

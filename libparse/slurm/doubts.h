@@ -12,6 +12,7 @@ enum doubt {
     DOUBT_CUT_ID,
     DOUBT_LAST_VALUE,
     DOUBT_MEAN_TASK,
+    DOUBT_POLL_TIME,
     DOUBTS,
 };
 

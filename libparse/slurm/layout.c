@@ -176,7 +176,7 @@ struct sharing {
     size_t tries_left;
 };
 
-/* The end of the shortest value that starts at `piece`, before `limit`. */
+/* The end of the shortest value that starts at `piece`. */
 static size_t shortest_value(const struct sharing *sharing, const struct field *field, size_t piece,
                              size_t limit)
 {
@@ -185,7 +185,7 @@ static size_t shortest_value(const struct sharing *sharing, const struct field *
     if (!delimiter_is(&sharing->layout->delimiter, ','))
         return end;
     if (field->kind == KIND_TRES || field->kind == KIND_TRES_OUT) {
-        while (end < limit && continues_tres(cell[end - 1], cell[end]))
+        while (end < sharing->cells->count && continues_tres(cell[end - 1], cell[end]))
             end++;
     } else if (field->kind == KIND_NODES || field->kind == KIND_ID) {
         for (int open = open_brackets(cell[piece]); open > 0 && end < limit; end++)
@@ -215,7 +215,7 @@ static bool share_from(struct sharing *sharing, size_t column, size_t piece)
     const struct field *field = layout->field[column];
     size_t limit = sharing->cells->count - (layout->count - column - 1);
     size_t end = shortest_value(sharing, field, piece, limit);
-    if (!could_be(field, (struct span){cell[piece].at, cell[end - 1].end}))
+    if (end > limit || !could_be(field, (struct span){cell[piece].at, cell[end - 1].end}))
         return false;
     for (; end <= sharing->failed_from[column]; end = shortest_value(sharing, field, end, limit)) {
         if (share_from(sharing, column + 1, end))
@@ -246,33 +246,47 @@ static bool share_surplus(const struct layout *layout, struct cells *cells)
     return true;
 }
 
-enum fit layout_split(const struct layout *layout, struct span line, struct cells *cells)
+static bool all_could_be(const struct layout *layout, const struct cells *cells)
 {
-    if (layout->kind == LAYOUT_FIXED)
-        return split_fixed(layout, line, cells);
-    if (layout->kind == LAYOUT_BLANKS) {
-        cells_split_at_blanks(cells, line);
-        return cells->count == layout->count ? FITS : MISFIT;
-    }
+    for (size_t i = 0; i < layout->count; i++)
+        if (!could_be(layout->field[i], cells->cell[i]))
+            return false;
+    return true;
+}
+
+static enum fit split_delimited(const struct layout *layout, struct span line, struct cells *cells)
+{
     cells_split(cells, line, &layout->delimiter);
-    if (cells->count < layout->count)
-        return cells->count ? TOO_FEW_CELLS : MISFIT;
+    size_t count = cells->count, filled = count;
+    if (count < layout->count)
+        return count ? TOO_FEW_CELLS : MISFIT;
     /* One delimiter more ends the rows of sacct -p, and many those of some spreadsheets. */
-    size_t filled = cells->count;
     while (filled > layout->count && !span_size(cells->cell[filled - 1]))
         filled--;
-    if (filled == layout->count) {
-        size_t i = 0;
-        while (cells->count > filled && i < filled && could_be(layout->field[i], cells->cell[i]))
-            i++;
-        if (cells->count == filled || (i == filled && !delimiter_is(&layout->delimiter, ','))) {
-            cells->count = filled;
-            return FITS;
-        }
+    /* Bare commas split TRES strings too, so the right count proves nothing. */
+    bool splits_values = delimiter_is(&layout->delimiter, ',') && !cells->quoted &&
+                         memchr(line.at, '=', span_size(line));
+    if (filled == layout->count && !splits_values &&
+        (count == filled || all_could_be(layout, cells))) {
+        cells->count = filled;
+        return FITS;
     }
-    for (int tries = 0; tries < 2 && cells->count >= filled; tries++, cells->count--)
+    const size_t counts[] = {count, count > filled ? count - 1 : 0,
+                             count > filled + 1 ? filled : 0};
+    for (size_t i = 0; i < COUNT_OF(counts) && counts[i]; i++) {
+        cells->count = counts[i];
         if (share_surplus(layout, cells))
             return FITS;
-    cells->count = filled;
-    return share_surplus(layout, cells) ? FITS : MISFIT;
+    }
+    return MISFIT;
+}
+
+enum fit layout_split(const struct layout *layout, struct span line, struct cells *cells)
+{
+    if (layout->kind == LAYOUT_DELIMITED)
+        return split_delimited(layout, line, cells);
+    if (layout->kind == LAYOUT_FIXED)
+        return split_fixed(layout, line, cells);
+    cells_split_at_blanks(cells, line);
+    return cells->count == layout->count ? FITS : MISFIT;
 }

@@ -99,12 +99,13 @@ bool pairs_take(struct pairs *pairs, struct span line, struct text *text)
     struct span bare = span_trim(line), word = word_at(bare);
     if (!pairs->open)
         return false;
-    /* A paste may lose the indentation, and a newer version may print a line with no key. */
+    /* A paste may lose the indentation, and some versions print an indented line with no key. */
+    bool keyed = memchr(word.at, '=', span_size(word));
     if (pairs->draft.authority == PARSE_FROM_JOBCOMP || !span_size(bare) ||
-        (bare.at == line.at && !memchr(word.at, '=', span_size(word)))) {
+        (bare.at == line.at && !keyed))
         finish(pairs, text);
+    if (!pairs->open || !keyed)
         return false;
-    }
     take_pairs(pairs, line, text->lines.cut, text);
     return true;
 }

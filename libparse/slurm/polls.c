@@ -7,7 +7,6 @@
 
 /* Far more than run at once; past it, the readings so far are sent to make room. */
 #define MAX_STEPS 30000
-#define MAX_TIME_LINE 100
 
 struct step_key {
     char step[32]; /* first, so that the key is also the step's name */
@@ -20,24 +19,46 @@ struct step_reading {
     double time, used[USAGES];
 };
 
-bool polls_take_time(struct polls *polls, struct span line, struct text *text)
+/* Without the frame or label around it, or the fraction of an epoch time. */
+static struct span bare_time(struct span line)
 {
-    /* A fixed-width header comes between the time and its rows. */
-    if (span_find_like(line, "JobID"))
-        return false;
     while (span_size(line) && !is_letter(*line.at) && !is_digit(*line.at))
         line.at++;
     while (span_size(line) && !is_letter(line.end[-1]) && !is_digit(line.end[-1]))
         line.end--;
-    if (!span_size(line))
-        return false;
-    uint64_t seconds;
     struct span rest = line;
-    if (scan_unsigned(&rest, &seconds) && scan_char(&rest, '.') && scan_unsigned(&rest, &seconds) &&
+    while (span_size(rest) && is_letter(*rest.at))
+        rest.at++;
+    if (rest.at > line.at && (scan_char(&rest, ':') || scan_char(&rest, '=')))
+        line = span_trim(rest);
+    rest = line;
+    uint64_t digits;
+    if (scan_unsigned(&rest, &digits) && scan_char(&rest, '.') && scan_unsigned(&rest, &digits) &&
         !span_size(rest))
         line.end = memchr(line.at, '.', span_size(line));
-    polls->timed = span_size(line) < MAX_TIME_LINE && !text->lines.cut &&
-                   read_date(&text->clock, line, &polls->date);
+    return line;
+}
+
+static bool has_time_of_day(struct span line)
+{
+    for (; span_size(line) >= strlen("0:00"); line.at++)
+        if (line.at[1] == ':' && is_digit(line.at[0]) && is_digit(line.at[2]) &&
+            is_digit(line.at[3]))
+            return true;
+    return false;
+}
+
+bool polls_take_time(struct polls *polls, struct span line, struct text *text)
+{
+    line = bare_time(line);
+    /* Rules, and a fixed-width header, come between the time and its rows. */
+    if (!span_size(line) || span_find_like(line, "JobID"))
+        return false;
+    bool brief = span_size(line) < MAX_TIME_LINE && !text->lines.cut;
+    polls->timed = brief && read_date(&text->clock, line, &polls->date);
+    polls->vague_line = brief && !polls->timed && has_time_of_day(line) ? text->lines.number : 0;
+    if (polls->vague_line)
+        *(char *)mempcpy(polls->vague, line.at, span_size(line)) = '\0';
     return polls->timed;
 }
 
@@ -136,6 +157,10 @@ void polls_take_row(struct polls *polls, struct draft *draft, struct text *text)
     job.known &= UINT64_MAX << PARSE_TEXT_FIELDS;
     job.known |= UINT64_C(1) << PARSE_STEP | UINT64_C(1) << PARSE_STATE;
     job.value[PARSE_STATE].text = "RUNNING";
+    /* Only a step seen before shows that the file is a series of polls. */
+    if (polls->vague_line && step->job.known)
+        doubts_add(&text->doubts, DOUBT_POLL_TIME, polls->vague_line, "time",
+                   span_of(polls->vague));
     step->job = job;
     if (polls->timed)
         send_sample(polls, step, draft, text);

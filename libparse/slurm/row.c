@@ -107,8 +107,6 @@ static bool lost_its_step(const struct table *table, const struct layout *layout
 /* Whether a value at the very end of a file could be the front of another. */
 static bool may_be_cut(const struct field *field, struct span text)
 {
-    if (field->slot == NO_SLOT && field->kind != KIND_ID && field->kind != KIND_RAW_ID)
-        return false;
     switch (field->kind) {
     case KIND_DURATION:
     case KIND_CPU_TIME:
@@ -127,6 +125,33 @@ static bool may_be_cut(const struct field *field, struct span text)
     default:
         return span_size(text) && is_digit(text.end[-1]);
     }
+}
+
+/* A cut takes off a digit at least, so other columns can show that a step's written bytes, which
+ * often end a row, are whole. */
+static bool shown_whole(const struct field *field, struct span text, const struct draft *draft)
+{
+    const char *digits = text.end;
+    while (digits > text.at && is_digit(digits[-1]))
+        digits--;
+    struct span before = {text.at, digits}, rest = {digits, text.end};
+    const char *key = span_find(before, "fs/disk=");
+    struct amount expected;
+    uint64_t bytes;
+    return field->kind == KIND_TRES_OUT && field->slot == SLOT_TOTAL && key &&
+           key + strlen("fs/disk=") == digits && scan_unsigned(&rest, &bytes) &&
+           draft_total(draft, USAGE_WRITTEN, &expected) &&
+           (double)bytes * 10 > expected.value + expected.error;
+}
+
+/* Whether the file stops in this cell, perhaps before the value's end. */
+static bool stops_in(const struct table *table, const struct layout *layout, size_t column,
+                     struct span text)
+{
+    if (layout->kind == LAYOUT_FIXED)
+        return span_size(text) && span_size(table->cells.cell[column]) < layout->width[column];
+    const struct field *field = layout->field[column];
+    return may_be_cut(field, text) && !shown_whole(field, text, &table->draft);
 }
 
 static void undouble_quotes(struct draft *draft)
@@ -155,10 +180,7 @@ static bool read_cells(struct table *table, const struct layout *layout, struct 
         }
         struct cell cell = cell_at(table, layout, i);
         bool last =
-            text->lines.cut && cell.text.end == line.end &&
-            (layout->kind == LAYOUT_FIXED
-                 ? span_size(cell.text) && span_size(table->cells.cell[i]) < layout->width[i]
-                 : may_be_cut(field, cell.text));
+            text->lines.cut && cell.text.end == line.end && stops_in(table, layout, i, cell.text);
         if (!span_size(cell.text) && (field->kind != KIND_NODES || cell.cut))
             continue;
         filled += span_size(cell.text) > 0;

@@ -79,7 +79,8 @@ double csv_number(struct csv *csv, size_t column, enum series_field field)
     if (csv->lines.cut && column + 1 == csv->cells.count && span_size(text) && !csv->cells.quoted &&
         (span_size(text) < 7 || !strchr(".,", text.end[-7]))) /* all six decimals */
         doubt = DOUBT_LAST_VALUE;
-    else if (read_number(text, form, &number) && (field != SERIES_EPOCH || number.error < 1))
+    else if (read_number(text, form, &number) &&
+             (field != SERIES_EPOCH || (number.error < 1 && number.value < SLURM_NO_VALUE)))
         return number.value;
     if (!means_none(text))
         doubts_add(&csv->doubts, doubt, csv->lines.number, spelling->name, text);

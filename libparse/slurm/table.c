@@ -34,6 +34,13 @@ static void refuse_without_id(struct text *text)
              "a Slurm table with no JobID column; dump it again with JobID in --format");
 }
 
+/* A command line or script lists the same names as a header. */
+static bool is_command(struct span line)
+{
+    return span_find(line, "sacct") || span_find(line, "sstat") || span_find(line, "=") ||
+           span_find(line, " -");
+}
+
 static bool take_header(struct table *table, struct span line, struct text *text)
 {
     struct layout *layout = &table->candidate;
@@ -44,7 +51,7 @@ static bool take_header(struct table *table, struct span line, struct text *text
         if (!table->above.size || !layout_from_dashes(layout, copied(&table->above), line))
             return false;
     } else if ((text->lines.number > OPENING_LINES && !span_find_like(line, "JobID")) ||
-               !layout_from_header(layout, line, &table->cells)) {
+               is_command(line) || !layout_from_header(layout, line, &table->cells)) {
         return false;
     }
     table->open = layout_has_id(layout);
@@ -177,8 +184,10 @@ static bool take_headerless(struct table *table, struct span line, struct text *
     if ((text->reading->options->fields && take_named_row(table, line, text)) ||
         (!table->open && take_default_row(table, line, text)))
         return true;
-    if (!table->open && text->lines.number <= OPENING_LINES && !*text->refusal &&
-        looks_like_row(line))
+    if (table->open || text->lines.number > OPENING_LINES || *text->refusal)
+        return false;
+    table->from_squeue |= span_find(line, "JOBID") != NULL;
+    if (!table->from_squeue && looks_like_row(line))
         refuse_headerless(text);
     return false;
 }

@@ -6,11 +6,15 @@
 
 #define RECORD_BID 40
 #define REFUSAL_BID 10
+#define NO_BREAK_SPACE "\xc2\xa0"
+/* Job output can have NULs further down, after a crash. */
+#define BINARY_HEAD_BYTES 128
 
 struct forms {
     struct pairs pairs;
     struct report seff, sprofile;
     struct table table;
+    struct line_copy plain;
 };
 
 /* Manuals quote reports, whose jobs are nobody's. */
@@ -21,8 +25,37 @@ static bool is_manual(const struct source *source)
            (suffix && (strcasecmp(suffix, ".md") == 0 || strcasecmp(suffix, ".rst") == 0));
 }
 
+/* The line as a terminal shows it: without colour codes or what a progress bar wrote over, and with
+ * plain blanks for the no-break spaces of a paste. */
+static struct span as_shown(struct line_copy *plain, struct span line, struct reading *reading)
+{
+    const char *carriage = memrchr(line.at, '\r', span_size(line));
+    if (carriage)
+        line.at = carriage + 1;
+    if (!memchr(line.at, '\033', span_size(line)) && !span_find(line, NO_BREAK_SPACE))
+        return line;
+    plain->size = 0;
+    if (!line_copy_add(plain, line, reading))
+        return line;
+    char *to = plain->at;
+    while (span_size(line)) {
+        if (scan_word(&line, "\033["))
+            while (span_size(line) && !is_letter(*line.at++))
+                continue;
+        else if (scan_word(&line, NO_BREAK_SPACE))
+            *to++ = ' ';
+        else
+            *to++ = *line.at++;
+    }
+    return (struct span){plain->at, to};
+}
+
 static void take_line(struct forms *forms, struct span line, struct text *text)
 {
+    /* The rows of a delimited table are data, to be kept as they are. */
+    const struct table *table = &forms->table;
+    if (!table->open || table->interrupted || table->layout.kind != LAYOUT_DELIMITED)
+        line = as_shown(&forms->plain, line, text->reading);
     if (pairs_take(&forms->pairs, line, text) || table_take(&forms->table, line, text))
         return;
     if (!sprofile_take(&forms->sprofile, line, text))
@@ -65,8 +98,11 @@ static void read_text(const struct source *source, struct reading *reading)
     sprofile_close(&forms->sprofile, &text);
     if (!text.found)
         explain_no_records(forms, &text);
+    else if (*text.refusal)
+        reading_warn(reading, PARSE_DAMAGE, "table-skipped", NULL, "%s", text.refusal);
     doubts_warn(&text.doubts, &text.lines);
     lines_close(&text.lines);
+    free(forms->plain.at);
     free(forms);
 }
 
@@ -85,7 +121,8 @@ static int bid_for(enum parse_authority form, const char *const *markers,
 {
     while (markers && *markers && !span_find(head_text(source), *markers))
         markers++;
-    if ((markers && !*markers) || memchr(source->head, '\0', source->head_size))
+    size_t opening = source->head_size < BINARY_HEAD_BYTES ? source->head_size : BINARY_HEAD_BYTES;
+    if ((markers && !*markers) || memchr(source->head, '\0', opening))
         return 0;
     enum parse_authority first = PARSE_FROM_PROFILE;
     struct parse_sink sink = {note_first_record, &first};

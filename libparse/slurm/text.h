@@ -21,11 +21,15 @@ struct line_copy {
     size_t size, capacity;
 };
 
+#define MAX_TIME_LINE 100
+
 /* The last reading of each step that sstat has shown. */
 struct polls {
     struct parse_index steps;
     bool timed; /* a line above gave the time of this poll */
     struct date date;
+    int64_t vague_line; /* or that line had a time with no certain date; otherwise 0 */
+    char vague[MAX_TIME_LINE];
 };
 
 void polls_take_row(struct polls *polls, struct draft *draft, struct text *text);
@@ -37,6 +41,7 @@ void polls_close(struct polls *polls, struct text *text);
 struct table {
     struct layout layout, candidate;
     bool open, has_header, has_job;
+    bool from_squeue;         /* whose rows look much like those of sacct -n */
     bool interrupted;         /* other text came after the last row */
     struct line_copy above;   /* the last other line, which dashes would make a header */
     struct line_copy partial; /* a row that goes on in the next line */
