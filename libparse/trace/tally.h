@@ -30,7 +30,7 @@ struct tally {
     double first_s, last_s;
     struct parse_index names, processes, files;
     struct tally_sums *sums; /* a ring, of the files met most recently */
-    size_t sum_count, sum_capacity;
+    size_t sum_count;
 };
 
 struct tally tally_open(struct reading *reading, unsigned recorded_ops);

@@ -129,7 +129,7 @@ bool feed_open(struct feed *feed, const struct source *source, struct reading *r
     *feed = (struct feed){.source = source,
                           .reading = reading,
                           .streams = calloc(count, sizeof *feed->streams),
-                          .heap = calloc(count, sizeof *feed->heap),
+                          .heap = calloc(count, sizeof(struct stream *)),
                           .look_ahead_bytes = source->size * 4 + (1 << 24),
                           .rejected = {.reading = reading}};
     if (!feed->streams || !feed->heap)
@@ -192,11 +192,12 @@ static void start_stream(struct feed *feed, struct stream *stream)
     queue_next_line(feed, stream);
 }
 
-void feed_start_thread(struct feed *feed, int64_t thread)
+bool feed_start_thread(struct feed *feed, int64_t thread)
 {
     int32_t number = parse_index_find(&feed->by_thread, &thread, sizeof thread);
     if (number >= 0)
         start_stream(feed, &feed->streams[number]);
+    return number >= 0;
 }
 
 bool feed_next(struct feed *feed, struct strace_line *line)

@@ -41,8 +41,9 @@ int64_t pid_in_name(const char *path);
 
 bool feed_open(struct feed *feed, const struct source *source, struct reading *reading);
 bool feed_next(struct feed *feed, struct strace_line *line);
-/* Says that a thread exists from now on, so that its file is next among equals. */
-void feed_start_thread(struct feed *feed, int64_t thread);
+/* Says that a thread exists from now on, so that its file is next among equals. False if it
+ * has none. */
+bool feed_start_thread(struct feed *feed, int64_t thread);
 /* Looks ahead for the thread whose unfinished call returns `child`; unknown if there is none. */
 int64_t feed_find_parent(struct feed *feed, int64_t child);
 void feed_reject(struct feed *feed, struct span text);

@@ -178,7 +178,8 @@ enum ending line_ending(struct span *body, struct strace_result *result)
 
 bool line_notice(struct span *text, int64_t *thread, bool *attached)
 {
-    if (!ends_with(*text, "tached") && !ends_with(*text, " threads"))
+    struct span trimmed = span_trim(*text);
+    if (!ends_with(trimmed, "tached") && !ends_with(trimmed, " threads"))
         return false;
     const char *start = span_find(*text, "Process ");
     if (!start)

@@ -63,7 +63,7 @@ static void name_first_task(struct session *session, int64_t id)
 static struct task *meet_task(struct session *session, const struct strace_line *line)
 {
     struct task *first = session->first;
-    if (!session->threads) {
+    if (!session->has_threads) {
         int64_t id = line->thread == PARSE_NONE ? session->announced : line->thread;
         return session->first = start_task(session, id, NULL);
     }
@@ -89,8 +89,8 @@ static struct task *task_of(struct session *session, const struct strace_line *l
     if (task->process < 0)
         task->process = tally_process(&session->replay.tally, session->place.rank, task->pid,
                                       session->place.host);
-    if (!session->threads || (task != session->first && session->threads == 1))
-        session->threads++;
+    session->has_threads = true;
+    session->has_several_threads |= task != session->first;
     return task;
 }
 
@@ -124,8 +124,8 @@ static void finish_call(struct session *session, struct call *call)
     if (former && former != call->task && former->id != call->task->adopted)
         end_task(session, former);
     call->type->replay(replay, call);
-    if (forks)
-        feed_start_thread(&session->feed, call->result.value);
+    if (forks && !feed_start_thread(&session->feed, call->result.value))
+        session->children_without_file++;
 }
 
 /* What a program writes to the trace's own stream follows the count, and may end like a result:
@@ -289,7 +289,7 @@ static void take_resumed(struct session *session, const struct strace_line *line
 
 static void take_exit(struct session *session, const struct strace_line *line)
 {
-    if (!session->threads)
+    if (!session->has_threads)
         begin_trace(session, line);
     struct task *task = task_of(session, line);
     struct span rest = line->body;

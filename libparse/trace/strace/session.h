@@ -16,7 +16,8 @@ struct session {
     bool broken, in_summary;
 
     /* What the warnings are made from. */
-    int64_t calls, threads, orphans, lost_calls;
+    int64_t calls, orphans, lost_calls, children_without_file;
+    bool has_threads, has_several_threads;
     bool began_with_exec, ended, cut, has_summary, has_pid_column, has_durations;
 };
 

@@ -94,7 +94,8 @@ static void warn_of_losses(struct session *session)
     /* A file that strace wrote with -o holds nothing else. */
     bool own_file = session->has_pid_column || session->feed.source->part_count;
     bool stops_early = session->cut || (session->began_with_exec && !session->ended);
-    bool unfollowed = session->replay.children && session->threads == 1;
+    bool one_stream = session->has_several_threads && !session->feed.source->part_count;
+    int64_t unfollowed = one_stream ? 0 : session->children_without_file;
     if (stops_early || unfollowed || session->lost_calls ||
         (own_file && session->feed.rejected.bad_count))
         tally_mark_short(tally, 1U << PARSE_POSIX);
@@ -108,7 +109,7 @@ static void warn_of_losses(struct session *session)
                      "trace with -f, or keep all the files of -ff together",
                      "the program started %" PRId64
                      " processes or threads that are not in the trace",
-                     session->replay.children);
+                     unfollowed);
     if (session->lost_calls)
         reading_warn(reading, PARSE_INCOMPLETE, "lost-calls",
                      "write the trace to a file of its own: " GOOD_OPTIONS,

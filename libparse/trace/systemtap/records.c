@@ -70,6 +70,6 @@ bool scan_iolog_record(struct span line, struct stap_record *record)
         return false;
     if (record->rank < 0 || record->rank >= PARSE_MAX_RANKS)
         record->rank = PARSE_NONE;
-    record->path = line;
-    return span_size(line) && record->start_us >= 0 && record->start_us < LATEST_US;
+    record->path = span_trim(line);
+    return span_size(record->path) && record->start_us >= 0 && record->start_us < LATEST_US;
 }

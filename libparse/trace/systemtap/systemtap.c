@@ -257,7 +257,8 @@ static bool take_line(struct stap_log *log, struct span line)
         start_clock(log, &record, line);
     }
     take_record(log, script, &record, remote);
-    return !log->lines.cut || script == SCRIPT_VFS;
+    return !log->lines.cut || script == SCRIPT_VFS ||
+           (record.op != PARSE_OTHER_OP && !record.bytes[PARSE_WRITE]);
 }
 
 static void warn_of_losses(struct stap_log *log, bool cut)

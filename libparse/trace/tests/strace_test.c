@@ -141,6 +141,9 @@ Test(strace, files_that_only_look_like_ff_stay_apart)
     cr_expect_eq(parse_one(scratch("d/with-f.8"), NULL)->process->pid, 502);
     cr_expect_eq(parse_one(scratch("d/ranks.5"), NULL)->process->pid, PARSE_NONE);
     cr_expect_eq(parse_one(scratch("d/true.601"), NULL)->run.processes, 2);
+    cr_expect_not(parse_one(scratch("d/true.600"), NULL)->run.short_totals);
+    remove(scratch("d/true.601"));
+    expect_warning(parse_one(scratch("d/true.600"), NULL), "untraced-children", PARSE_INCOMPLETE);
 }
 
 Test(strace, more_ff_files_than_descriptors_merge_across_midnight)
