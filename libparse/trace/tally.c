@@ -152,8 +152,9 @@ static bool send_sums(struct tally *tally, struct tally_sums *sums)
 static bool start_sums(struct tally *tally, int32_t file, const struct parse_event *event)
 {
     size_t place = tally->sum_count % RING_SUMS;
+    /* Only the pages that come into use are paid for. */
     if (!tally->sums)
-        tally->sums = malloc(RING_SUMS * sizeof *tally->sums);
+        tally->sums = calloc(RING_SUMS, sizeof *tally->sums);
     if (!tally->sums)
         return reading_out_of_memory(tally->reading);
     struct tally_sums *sums = &tally->sums[place];

@@ -29,7 +29,8 @@ enum record {
 struct otf_thread {
     struct thread thread;
     int64_t rank;
-    bool running; /* between its process's begin and end records */
+    bool has_records;
+    bool begun, ended; /* old traces have neither record */
 };
 
 struct event_stream {
@@ -244,6 +245,7 @@ static bool take_record(struct event_stream *stream, enum record record, struct 
     if (!stream->current || !scan_numbers(&line, field, field_counts[record]))
         return false;
     struct thread *thread = &stream->current->thread;
+    stream->current->has_records = true;
     switch (record) {
     case RECORD_ENTER:
         thread_enter(thread, function_of(trace, field[0]), stream->time_s);
@@ -273,7 +275,8 @@ static bool take_record(struct event_stream *stream, enum record record, struct 
                         field[1]);
         break;
     default:
-        stream->current->running = record == RECORD_PROCESS_BEGIN;
+        stream->current->begun = true;
+        stream->current->ended = record == RECORD_PROCESS_END;
     }
     return true;
 }
@@ -330,7 +333,8 @@ void otf_read_events(struct otf_trace *trace, uint64_t stream_id)
     bool unended = !stream.threads.count;
     for (int32_t i = 0; (size_t)i < stream.threads.count; i++) {
         struct otf_thread *thread = parse_index_value(&stream.threads, i);
-        unended |= thread->running;
+        unended |=
+            !thread->ended && (thread->begun || thread->thread.depth || !thread->has_records);
         thread_close(&thread->thread, stream.time_s);
     }
     parse_index_clear(&stream.threads);

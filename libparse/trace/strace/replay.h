@@ -59,7 +59,13 @@ extern const size_t call_type_count;
 
 /* Whether `flags` hold `name`, or `bits` in a trace made with -X raw. */
 bool has_flag(struct span flags, const char *name, uint64_t bits);
+
+/* The calls in processes.c. */
 struct sharing clone_sharing(struct span arguments);
+void on_chdir(struct replay *replay, struct call *call);
+void on_fchdir(struct replay *replay, struct call *call);
+void on_clone(struct replay *replay, struct call *call);
+void on_exec(struct replay *replay, struct call *call);
 
 /* From descriptors and paths to names (files.c). Each returns NULL or -1 after a failure, or if the
  * argument makes no sense. */

@@ -226,13 +226,26 @@ static bool is_bare(const struct strace_line *line)
     return line->thread == PARSE_NONE && line->clock == CLOCK_ABSENT;
 }
 
+/* The task whose line waits for its end, if there is one. */
+static struct task *interrupted_task(const struct session *session)
+{
+    struct task *task =
+        session->broken ? task_find(&session->replay.tasks, session->interrupted) : NULL;
+    return task && task->pending ? task : NULL;
+}
+
+static bool is_writing(const struct session *session)
+{
+    const struct task *task = interrupted_task(session);
+    return task && task->pending->op == PARSE_WRITE;
+}
+
 /* On standard error, notices and the program's own output land inside lines, which go on later. */
 static void take_foreign(struct session *session, const struct strace_line *line)
 {
     struct span text = line->text;
-    struct task *task =
-        session->broken ? task_find(&session->replay.tasks, session->interrupted) : NULL;
-    if (task && task->pending) {
+    struct task *task = interrupted_task(session);
+    if (task) {
         if (!continue_call(session, task, text) && session->has_pid_column)
             feed_reject(&session->feed, text);
     } else if (is_summary_heading(text) || scan_word(&text, "System call usage summary")) {
@@ -252,7 +265,7 @@ static void take_call(struct session *session, const struct strace_line *line)
     enum ending ending = line_ending(&call.arguments, &call.result);
     /* The program's own output may have a "word(" too. */
     if (number < 0 && is_bare(line) &&
-        (session->broken || (ending == ENDING_MISSING && line->body.end == line->text.end))) {
+        (is_writing(session) || (ending == ENDING_MISSING && line->body.end == line->text.end))) {
         take_foreign(session, line);
         return;
     }

@@ -105,6 +105,13 @@ Test(strace, a_bad_line_in_a_file_of_its_own_is_damage)
     cr_expect(p->run.short_totals);
 }
 
+Test(strace, a_call_without_an_end_does_not_take_the_next_result)
+{
+    const struct parsed *p = trace("read(0, \"a\", 1) = 1\nread(0, \nbrk(NULL) = 0x1000\n");
+    expect_moved(p, PARSE_POSIX, "<STDIN>", 1, 1, 0, 0);
+    expect_warning(p, "lost-calls", PARSE_INCOMPLETE);
+}
+
 Test(strace, a_cut_result_is_not_believed)
 {
     const struct parsed *p = trace("7 write(1, \"a\", 1) = 1\n7 write(1, \"a\"..., 4096) = 40");
