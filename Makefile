@@ -12,7 +12,7 @@ OTF2_PACKAGE := $(if $(filter yes,$(OTF2)),otf2)
 
 libs = $(shell $(PKG_CONFIG) --silence-errors --libs $(1))
 PARSE_LIBS := $(call libs,libarchive zlib libxxhash jansson $(OTF2_PACKAGE)) -lbz2 -lm
-SQL_LIBS := $(call libs,sqlite3)
+SQL_LIBS := $(call libs,sqlite3) -lunistring
 RENDER_LIBS := $(call libs,cairo libpng) -lm
 TEST_LIBS := $(call libs,criterion)
 INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags \
@@ -37,20 +37,45 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/libparse.a
+# Each folder of cmd/ with a main.c is a program.
+COMMANDS := $(filter-out front,$(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c)))
+PROGRAMS := $(BUILD)/bin/iolog $(COMMANDS:%=$(BUILD)/bin/iolog-%)
+LIBRARIES := $(addprefix $(BUILD)/lib,cmd.a sql.a render.a parse.a)
+ALL_LIBS := $(SQL_LIBS) $(RENDER_LIBS) $(PARSE_LIBS)
+SQL_FILES := $(sort $(shell find sql -name '*.sql'))
+
+all: $(PROGRAMS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
 $(BUILD)/libparse.a: $(call objects,$(filter libparse/%,$(PRODUCT_FILES)))
+$(BUILD)/libsql.a: $(call objects,$(filter sql/%,$(PRODUCT_FILES))) $(BUILD)/sql_texts.o
+$(BUILD)/libcmd.a: $(call objects,$(filter-out %/main.c,$(filter cmd/%,$(PRODUCT_FILES))))
 $(BUILD)/librender.a: $(call objects,$(filter render/%,$(PRODUCT_FILES)))
 $(BUILD)/%.a:
 	@mkdir -p $(@D)
 	$(RM) $@ && $(AR) rcs $@ $^
 
-$(BUILD)/tests: $(call objects,$(TEST_FILES)) $(BUILD)/librender.a $(BUILD)/libparse.a
-	$(LINK) $^ $(TEST_LIBS) $(SQL_LIBS) $(RENDER_LIBS) $(PARSE_LIBS) -o $@
+# The folders are listed so that a deleted file counts as a change.
+$(BUILD)/sql_texts.c: sql/embed.awk $(SQL_FILES) $(sort $(dir $(SQL_FILES)))
+	@mkdir -p $(@D)
+	awk -f $< $(SQL_FILES) >$@
+$(BUILD)/sql_texts.o: $(BUILD)/sql_texts.c
+	$(COMPILE) -c $< -o $@
+
+# --as-needed leaves each program only the libraries that it uses.
+$(BUILD)/bin/iolog-%: $(BUILD)/cmd/%/main.o $(LIBRARIES)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(ALL_LIBS) -o $@
+
+$(BUILD)/bin/iolog: $(BUILD)/cmd/front/main.o
+	@mkdir -p $(@D)
+	$(LINK) $^ -o $@
+
+$(BUILD)/tests: $(call objects,$(TEST_FILES)) $(LIBRARIES)
+	$(LINK) $^ $(TEST_LIBS) $(ALL_LIBS) -o $@
 
 # ONLY='suite/*' runs some of the tests.
 test: all $(BUILD)/tests

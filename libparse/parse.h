@@ -425,6 +425,7 @@ struct parse_file {
     char **parts; /* every file whose name puts it in one trace with `path`, that one included */
     size_t part_count;
     int64_t bytes, modified_ns; /* over all parts; unknown for a pipe */
+    uint64_t device, inode;     /* of the last part */
     bool named;                 /* asked for directly, not found in a folder */
     int error;                  /* errno, if it could not be listed */
 };

@@ -104,6 +104,8 @@ static void count_in(struct parse_file *file, const struct stat *facts)
     int64_t modified_ns =
         (int64_t)((uint64_t)facts->st_mtim.tv_sec * 1000000000 + (uint64_t)facts->st_mtim.tv_nsec);
     file->bytes += facts->st_size;
+    file->device = facts->st_dev;
+    file->inode = facts->st_ino;
     if (modified_ns > file->modified_ns)
         file->modified_ns = modified_ns;
 }

@@ -306,7 +306,7 @@ bool table_take(struct table *table, struct span line, struct text *text)
     return false;
 }
 
-void table_close(struct table *table, struct text *text)
+void sacct_table_close(struct table *table, struct text *text)
 {
     drop_partial(table, text);
     polls_close(&table->polls, text);

@@ -93,7 +93,7 @@ static void read_text(const struct source *source, struct reading *reading)
     for (struct span line; wanted && lines_next(&text.lines, &line);)
         take_line(forms, line, &text);
     pairs_close(&forms->pairs, &text);
-    table_close(&forms->table, &text);
+    sacct_table_close(&forms->table, &text);
     seff_close(&forms->seff, &text);
     sprofile_close(&forms->sprofile, &text);
     if (!text.found)

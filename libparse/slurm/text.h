@@ -64,7 +64,7 @@ enum row {
 enum row row_read(struct table *table, const struct layout *layout, struct span line, bool strict,
                   struct text *text);
 bool table_take(struct table *table, struct span line, struct text *text);
-void table_close(struct table *table, struct text *text);
+void sacct_table_close(struct table *table, struct text *text);
 /* Appends to the copy. */
 bool line_copy_add(struct line_copy *copy, struct span line, struct reading *reading);
 

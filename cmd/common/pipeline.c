@@ -1,0 +1,285 @@
+/* The writing thread: lists the files, skips the known ones, stores batches and commits. */
+#include "cmd/common/pipeline.h"
+
+#include "cmd/common/text.h"
+#include "cmd/common/workers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define COMMIT_S 1.0
+#define COMMIT_COST                                                                                \
+    8 /* a job of many logs is rebuilt at each commit, so slow ones come less often */
+#define PROGRESS_S 0.2
+
+struct pipeline {
+    struct store *store;
+    struct writer *writer;
+    struct workers *workers;
+    struct pipeline_counts *counts;
+    const struct text_list *paths;
+    size_t next_path;
+    struct parse_walk *walk;
+    struct stat store_file;
+    struct import_memory memory; /* of the current task */
+    bool mid_input, progress_shown;
+    double commit_at, progress_at;
+};
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void clear_progress(struct pipeline *p)
+{
+    if (p->progress_shown)
+        fputs("\r\033[K", stderr);
+    p->progress_shown = false;
+}
+
+static void tick(struct pipeline *p)
+{
+    double time = now();
+    if (pipeline_options.progress && time > p->progress_at) {
+        int64_t inputs = p->counts->reported_before;
+        for (int outcome = IMPORT_STORED; outcome < IMPORT_OUTCOMES; outcome++)
+            inputs += p->counts->outcomes[outcome];
+        fprintf(stderr, "\r\033[KImporting: %s done, %s of rows stored",
+                human_things(inputs, "input").text, human_bytes((double)p->counts->bytes).text);
+        p->progress_shown = true;
+        p->progress_at = time + PROGRESS_S;
+    }
+    if (!p->mid_input && time > p->commit_at) {
+        writer_commit(p->writer);
+        double cost = COMMIT_COST * (now() - time);
+        p->commit_at = now() + (cost > COMMIT_S ? cost : COMMIT_S);
+    }
+}
+
+/* By the last part of the name, so that a share survives moving the tree. */
+static bool in_shard(const void *context, const char *path)
+{
+    (void)context;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return XXH3_64bits(name, strlen(name)) % (uint64_t)pipeline_options.shards ==
+           (uint64_t)pipeline_options.shard;
+}
+
+/* Only the balance of the shards rests on this guess: every shard opens such a file and takes its
+ * share of the members, while any other file goes to one shard whole. */
+static bool is_named_archive(const struct parse_file *file)
+{
+    const char *suffix = strrchr(file->path, '.');
+    return file->named && suffix &&
+           (strstr(file->path, ".tar.") == suffix - strlen(".tar") || strcmp(suffix, ".tar") == 0 ||
+            strcmp(suffix, ".tgz") == 0 || strcmp(suffix, ".zip") == 0);
+}
+
+/* Opening the store a second time would drop SQLite's locks on it. */
+static bool is_own_store(struct pipeline *p, const struct parse_file *file)
+{
+    const char *suffix = strrchr(file->path, '-');
+    if (!file->named && suffix && strcmp(suffix, "-journal") == 0)
+        return true;
+    if (!file->inode || file->inode != p->store_file.st_ino || file->device != p->store_file.st_dev)
+        return false;
+    if (file->named)
+        p->counts->errors += cli_fail("%s: this is the store being written", file->path);
+    return true;
+}
+
+/* Counts a file that need not be read again. */
+static bool skip_known(struct pipeline *p, struct task *task)
+{
+    struct import_memory memory;
+    if (!writer_recall(p->writer, &task->file, &memory))
+        return false;
+    bool fine = memory.outcome <= IMPORT_TOO_OLD;
+    /* Permissions can change unseen, so those failures are tried again, quietly. */
+    task->failed_before = memory.outcome == IMPORT_REFUSED && !task->file.named;
+    if (memory.outcome == IMPORT_REFUSED || (task->file.named && !fine))
+        return false;
+    if (memory.outcome == IMPORT_FAILED)
+        p->counts->reported_before++;
+    else
+        p->counts->outcomes[memory.outcome < IMPORT_TOO_OLD ? IMPORT_REPEATED : memory.outcome] +=
+            memory.outcome < IMPORT_TOO_OLD ? memory.inputs : 1;
+    return true;
+}
+
+static bool next_file(struct pipeline *p, struct parse_file *file)
+{
+    while (!p->walk || !parse_walk_next(p->walk, file)) {
+        parse_walk_close(p->walk);
+        p->walk = NULL;
+        if (p->next_path == p->paths->count)
+            return false;
+        p->walk = cli_need(parse_walk_open(p->paths->items[p->next_path++]));
+    }
+    return true;
+}
+
+static bool going_on(const struct pipeline *p)
+{
+    return store_ok(p->store) && !cli_interrupted();
+}
+
+static void fill_window(struct pipeline *p)
+{
+    const struct import_settings *settings = &pipeline_options.settings;
+    struct task task;
+    while (workers_room(p->workers) && going_on(p) && next_file(p, &task.file)) {
+        bool sharded = pipeline_options.shards > 1, split = sharded && is_named_archive(&task.file);
+        task.options = (struct parse_options){.fields = settings->fields,
+                                              .zone_named = settings->timezone,
+                                              .wanted = split ? in_shard : NULL};
+        task.failed_before = false;
+        const char *name = task.file.part_count ? task.file.parts[0] : task.file.path;
+        if ((sharded && !split && !task.file.error && !in_shard(NULL, name)) ||
+            is_own_store(p, &task.file) || skip_known(p, &task)) {
+            parse_file_free(&task.file);
+            tick(p);
+        } else {
+            workers_add(p->workers, &task);
+        }
+    }
+    workers_publish(p->workers);
+}
+
+static void merge_store(struct pipeline *p, const char *path)
+{
+    char error[sizeof p->store->error];
+    if (writer_merge(p->writer, path, p->counts->outcomes, cli_interrupted, error) || !going_on(p))
+        return;
+    clear_progress(p);
+    p->counts->outcomes[IMPORT_FAILED]++;
+    p->counts->errors += cli_fail("%s", error);
+}
+
+static void end_input(struct pipeline *p, const struct task *task, const struct import_batch *batch,
+                      enum import_outcome outcome)
+{
+    struct pipeline_counts *counts = p->counts;
+    bool own = strcmp(batch->path, task->file.path) == 0;
+    if (own && outcome == IMPORT_UNKNOWN && store_is_store(batch->path)) {
+        p->memory.outcome = IMPORT_REFUSED; /* a store changes, so it is never taken as known */
+        merge_store(p, batch->path);
+        return;
+    }
+    if (own || outcome == IMPORT_REFUSED)
+        p->memory.outcome = outcome > p->memory.outcome ? outcome : p->memory.outcome;
+    p->memory.inputs += outcome <= IMPORT_REPEATED;
+    p->memory.partly_too_old |= batch->partly_too_old;
+    p->memory.all_read &= outcome == IMPORT_STORED || outcome == IMPORT_REPEATED;
+    if (outcome == IMPORT_REFUSED && task->failed_before) {
+        counts->reported_before++;
+        return;
+    }
+    bool passed_over = outcome == IMPORT_UNKNOWN || outcome == IMPORT_UNFINISHED;
+    if (passed_over && !batch->member)
+        outcome = IMPORT_FAILED;
+    counts->outcomes[outcome]++;
+    counts->incomplete += outcome == IMPORT_STORED && batch->incomplete;
+    if (outcome == IMPORT_SALVAGED || outcome >= IMPORT_FAILED) {
+        clear_progress(p);
+        counts->errors += cli_fail("%s: %s%s", batch->path, batch->message ? batch->message : "",
+                                   outcome == IMPORT_SALVAGED ? " (the rest was read)" : "");
+    }
+}
+
+static void write_task(struct pipeline *p, const struct task *task)
+{
+    int64_t inputs = 0;
+    p->memory = (struct import_memory){.outcome = IMPORT_STORED, .all_read = true};
+    for (bool done = false; !done && going_on(p);) {
+        struct import_batch *batch = workers_collect(p->workers, &done);
+        if (!batch)
+            tick(p);
+        for (struct import_batch *next; batch; batch = next) {
+            next = batch->next;
+            if (going_on(p)) {
+                inputs += batch->first;
+                enum import_outcome outcome = writer_take(p->writer, batch);
+                p->mid_input = !batch->last;
+                p->counts->bytes += (int64_t)batch->size;
+                if (outcome == IMPORT_REPEATED && !batch->last)
+                    workers_cancel(p->workers, inputs);
+                if (batch->last && store_ok(p->store))
+                    end_input(p, task, batch, outcome);
+                if (!done || next)
+                    tick(p);
+            }
+            import_batch_free(batch);
+        }
+    }
+    if (going_on(p) && !p->mid_input)
+        writer_remember(p->writer, &task->file, &p->memory);
+    else
+        writer_abandon(p->writer);
+    p->mid_input = false;
+}
+
+static void run(struct pipeline *p)
+{
+    p->workers = workers_start(&pipeline_options.settings, pipeline_options.threads);
+    p->commit_at = now() + COMMIT_S;
+    p->progress_at = now() + PROGRESS_S;
+    while (going_on(p)) {
+        if (workers_room(p->workers) >= WORKERS_WINDOW / 2)
+            fill_window(p);
+        const struct task *task = workers_current(p->workers);
+        if (!task)
+            break;
+        write_task(p, task);
+        if (going_on(p)) {
+            workers_retire(p->workers);
+            tick(p);
+        }
+    }
+    workers_stop(p->workers, cli_interrupted());
+    parse_walk_close(p->walk);
+    writer_commit(p->writer);
+    clear_progress(p);
+}
+
+/* Returns the zone before, to be freed. */
+static char *set_zone(const char *zone)
+{
+    const char *before = getenv("TZ");
+    char *kept = before ? cli_need(strdup(before)) : NULL;
+    if (zone)
+        setenv("TZ", zone, 1);
+    else
+        unsetenv("TZ");
+    tzset();
+    return kept;
+}
+
+void pipeline_run(struct store *store, const struct text_list *paths,
+                  struct pipeline_counts *counts)
+{
+    struct import_settings *settings = &pipeline_options.settings;
+    char *directory = getcwd(NULL, 0);
+    char *local_zone = settings->timezone ? set_zone(settings->timezone) : NULL;
+    settings->directory = directory ? directory : "";
+    struct pipeline p = {.store = store, .counts = counts, .paths = paths};
+    const char *file = store_ok(store) ? sqlite3_db_filename(store->db, "main") : NULL;
+    if (file && *file)
+        stat(file, &p.store_file);
+    cli_defer_signals();
+    if (store_ok(store) && (p.writer = writer_open(store, settings)))
+        run(&p);
+    writer_close(p.writer);
+    if (settings->timezone)
+        free(set_zone(local_zone));
+    free(local_zone);
+    free(directory);
+}

@@ -1,0 +1,32 @@
+/* What the files of the table printer share. */
+#ifndef IOLOG_TABLE_PARTS_H
+#define IOLOG_TABLE_PARTS_H
+
+#include "cmd/common/table.h"
+
+struct table {
+    FILE *out;
+    struct table_style style;
+    const char *const *names;
+    size_t count;
+    size_t incomplete_column; /* `count` if there is none */
+    struct table_outcome outcome;
+    char **keys; /* JSON's */
+
+    /* A table for people holds its first rows, to learn the widths. */
+    struct table_column {
+        size_t source;
+        int width;
+        bool numeric, optional, known, varies;
+    } * columns;
+    size_t column_count;
+    char **cells;
+    size_t cell_count, cell_capacity;
+    bool laid_out, fitted;
+};
+
+void people_open(struct table *table);
+void people_add(struct table *table, const struct table_value *values, bool incomplete);
+void people_close(struct table *table);
+
+#endif

@@ -1,0 +1,219 @@
+#include "cmd/common/workers.h"
+
+#include "cmd/common/cli.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+
+/* The oldest task has a bound of its own, so that the writer never waits on a full queue. */
+#define QUEUED_BYTES ((size_t)6 << 20)
+#define CURRENT_BYTES ((size_t)3 << 20)
+#define MOMENT_NS 100000000L
+#define MOST_THREADS 64
+#define USEFUL_THREADS 4 /* more than this only wait for the one writer */
+
+struct slot {
+    struct task task;
+    struct import_batch *first, *last;
+    size_t bytes;
+    int64_t inputs, cancelled;
+    bool done;
+};
+
+struct worker {
+    struct workers *all;
+    struct slot *slot;
+    struct digest *digest;
+    pthread_t thread;
+};
+
+struct workers {
+    pthread_mutex_t lock;
+    pthread_cond_t for_workers, for_writer;
+    /* Counts of tasks: retired <= started <= published <= added. */
+    size_t retired, started, published, added;
+    size_t bytes, stalled;
+    bool stopping;
+    struct slot slots[WORKERS_WINDOW];
+    size_t count, wanted;
+    const struct import_settings *settings;
+    struct worker workers[MOST_THREADS];
+};
+
+static struct slot *current_slot(struct workers *all)
+{
+    return &all->slots[all->retired % WORKERS_WINDOW];
+}
+
+static bool deliver(void *context, struct import_batch *batch)
+{
+    struct worker *worker = context;
+    struct workers *all = worker->all;
+    struct slot *slot = worker->slot;
+    pthread_mutex_lock(&all->lock);
+    slot->inputs += batch->first;
+    bool last = batch->last;
+    *(slot->last ? &slot->last->next : &slot->first) = batch;
+    slot->last = batch;
+    slot->bytes += batch->size;
+    all->bytes += batch->size;
+    if (slot == current_slot(all))
+        pthread_cond_signal(&all->for_writer);
+    while (!all->stopping &&
+           (slot == current_slot(all) ? slot->bytes > CURRENT_BYTES : all->bytes > QUEUED_BYTES)) {
+        all->stalled++;
+        pthread_cond_wait(&all->for_workers, &all->lock);
+        all->stalled--;
+    }
+    bool more = !all->stopping && (last || slot->cancelled != slot->inputs);
+    pthread_mutex_unlock(&all->lock);
+    return more;
+}
+
+static void *work(void *context)
+{
+    struct worker *worker = context;
+    struct workers *all = worker->all;
+    struct parse_sink sink = digest_sink(worker->digest);
+    pthread_mutex_lock(&all->lock);
+    while (!all->stopping) {
+        if (all->started == all->published) {
+            pthread_cond_wait(&all->for_workers, &all->lock);
+            continue;
+        }
+        struct slot *slot = worker->slot = &all->slots[all->started++ % WORKERS_WINDOW];
+        pthread_mutex_unlock(&all->lock);
+        parse_file(&slot->task.file, &slot->task.options, &sink);
+        pthread_mutex_lock(&all->lock);
+        slot->done = true;
+        if (slot == current_slot(all))
+            pthread_cond_signal(&all->for_writer);
+    }
+    pthread_mutex_unlock(&all->lock);
+    return NULL;
+}
+
+struct workers *workers_start(const struct import_settings *settings, int64_t threads)
+{
+    struct workers *all = cli_need(calloc(1, sizeof *all));
+    cpu_set_t cpus;
+    if (!threads) {
+        threads = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+        threads = threads < USEFUL_THREADS ? threads : USEFUL_THREADS;
+    }
+    all->wanted = (size_t)(threads < MOST_THREADS ? threads : MOST_THREADS);
+    all->settings = settings;
+    pthread_mutex_init(&all->lock, NULL);
+    pthread_cond_init(&all->for_workers, NULL);
+    pthread_cond_init(&all->for_writer, NULL);
+    return all;
+}
+
+static void empty_slot(struct slot *slot)
+{
+    for (struct import_batch *batch = slot->first, *next; batch; batch = next) {
+        next = batch->next;
+        import_batch_free(batch);
+    }
+    parse_file_free(&slot->task.file);
+    *slot = (struct slot){0};
+}
+
+void workers_stop(struct workers *all, int signal_number)
+{
+    pthread_mutex_lock(&all->lock);
+    all->stopping = true;
+    pthread_cond_broadcast(&all->for_workers);
+    pthread_mutex_unlock(&all->lock);
+    for (size_t i = 0; i < all->count; i++) {
+        if (signal_number)
+            pthread_kill(all->workers[i].thread, signal_number);
+        pthread_join(all->workers[i].thread, NULL);
+        digest_free(all->workers[i].digest);
+    }
+    for (; all->retired < all->added; all->retired++)
+        empty_slot(current_slot(all));
+    free(all);
+}
+
+size_t workers_room(const struct workers *all)
+{
+    return WORKERS_WINDOW - (all->added - all->retired);
+}
+
+void workers_add(struct workers *all, const struct task *task)
+{
+    all->slots[all->added++ % WORKERS_WINDOW].task = *task;
+}
+
+/* Threads start as there is work for them, since most imports are of one file. */
+void workers_publish(struct workers *all)
+{
+    if (all->published == all->added)
+        return;
+    pthread_mutex_lock(&all->lock);
+    all->published = all->added;
+    pthread_cond_broadcast(&all->for_workers);
+    pthread_mutex_unlock(&all->lock);
+    while (all->count < all->wanted && all->count < all->added) {
+        struct worker *worker = &all->workers[all->count];
+        *worker = (struct worker){.all = all};
+        worker->digest = cli_need(digest_new(all->settings, deliver, worker));
+        if (pthread_create(&worker->thread, NULL, work, worker) == 0) {
+            all->count++;
+            continue;
+        }
+        digest_free(worker->digest);
+        all->wanted = all->count;
+        if (!all->count)
+            exit(cli_fail("cannot start a thread"));
+    }
+}
+
+struct task *workers_current(struct workers *all)
+{
+    return all->retired < all->published ? &current_slot(all)->task : NULL;
+}
+
+struct import_batch *workers_collect(struct workers *all, bool *done)
+{
+    struct slot *slot = current_slot(all);
+    pthread_mutex_lock(&all->lock);
+    if (!slot->first && !slot->done) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + MOMENT_NS) / 1000000000L;
+        until.tv_nsec = (until.tv_nsec + MOMENT_NS) % 1000000000L;
+        pthread_cond_broadcast(
+            &all->for_workers); /* its worker may be stalled on the other bound */
+        pthread_cond_timedwait(&all->for_writer, &all->lock, &until);
+    }
+    struct import_batch *batches = slot->first;
+    *done = slot->done;
+    all->bytes -= slot->bytes;
+    /* Waking the workers only when there is room for many inputs saves a switch for each. */
+    if (all->stalled && (!slot->done || all->bytes < QUEUED_BYTES / 2))
+        pthread_cond_broadcast(&all->for_workers);
+    slot->first = slot->last = NULL;
+    slot->bytes = 0;
+    pthread_mutex_unlock(&all->lock);
+    return batches;
+}
+
+void workers_cancel(struct workers *all, int64_t input)
+{
+    pthread_mutex_lock(&all->lock);
+    current_slot(all)->cancelled = input;
+    pthread_mutex_unlock(&all->lock);
+}
+
+void workers_retire(struct workers *all)
+{
+    empty_slot(current_slot(all));
+    pthread_mutex_lock(&all->lock);
+    all->retired++;
+    pthread_mutex_unlock(&all->lock);
+}

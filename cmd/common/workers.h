@@ -1,0 +1,34 @@
+/* The parsing threads, and the window of files that they work ahead in. */
+#ifndef IOLOG_WORKERS_H
+#define IOLOG_WORKERS_H
+
+#include "sql/import.h"
+
+#define WORKERS_WINDOW 256
+
+struct task {
+    struct parse_file file;
+    struct parse_options options;
+    bool failed_before;
+};
+
+struct workers;
+struct workers *workers_start(const struct import_settings *settings, int64_t threads);
+/* Ends the threads, interrupting them with `signal_number` if that is not 0. */
+void workers_stop(struct workers *workers, int signal_number);
+
+size_t workers_room(const struct workers *workers);
+/* Takes over the task's file. The workers see it after workers_publish(). */
+void workers_add(struct workers *workers, const struct task *task);
+void workers_publish(struct workers *workers);
+
+/* The oldest task, or NULL. */
+struct task *workers_current(struct workers *workers);
+/* Its batches so far, as a list for the caller to free; NULL if none came within a moment. `done`
+ * says that no more will come. */
+struct import_batch *workers_collect(struct workers *workers, bool *done);
+/* Lets its worker give up the input with this number, counting from 1. */
+void workers_cancel(struct workers *workers, int64_t input);
+void workers_retire(struct workers *workers);
+
+#endif

@@ -1,0 +1,4 @@
+(
+{all_layers}{job_files}
+{by_layer}{layer_files}
+)

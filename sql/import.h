@@ -1,0 +1,95 @@
+/* Importing, in two halves. A digest turns one thread's records into batches of rows and needs no
+ * database. The writer stores batches, one input at a time, each whole or not at all. */
+#ifndef IOLOG_IMPORT_H
+#define IOLOG_IMPORT_H
+
+#include "sql/store.h"
+
+struct import_settings {
+    int64_t as_job; /* PARSE_NONE if not given, as are the others */
+    const char *cluster, *timezone, *fields;
+    double since;
+    const char *shard;
+    bool keep_events, keep_counters;
+    const char *directory; /* that relative paths start from */
+};
+
+enum import_outcome {
+    IMPORT_GOING_ON,
+    IMPORT_STORED,
+    IMPORT_SALVAGED, /* stored without a damaged part */
+    IMPORT_REPEATED,
+    IMPORT_TOO_OLD,
+    IMPORT_UNKNOWN,
+    IMPORT_UNFINISHED,
+    IMPORT_FAILED,
+    IMPORT_REFUSED, /* by the system, which may think again */
+    IMPORT_OUTCOMES,
+};
+
+/* Some or all of one input. */
+struct import_batch {
+    struct import_batch *next; /* for the caller's queue */
+    size_t size;               /* bytes held */
+    bool first, last, restart;
+    char *path;
+    /* Set in the first batch of an input that a reader took. */
+    const char *format;
+    int64_t bytes;
+    uint8_t hash[16];
+    int name_facts;
+    /* Set in the last. */
+    enum import_outcome outcome;
+    char *message;
+    bool member, is_log, incomplete, partly_too_old;
+
+    struct rows *names, *places, *log, *facts;
+};
+void import_batch_free(struct import_batch *batch);
+
+struct digest;
+/* `deliver` owns the batch. If it returns false the input is given up, and after a last batch the
+ * rest of the file too. NULL if out of memory. */
+struct digest *digest_new(const struct import_settings *settings,
+                          bool (*deliver)(void *context, struct import_batch *batch),
+                          void *context);
+struct parse_sink digest_sink(struct digest *digest);
+void digest_free(struct digest *digest);
+
+struct writer;
+/* NULL after a failure, which the store describes, as it does for all that follow. */
+struct writer *writer_open(struct store *store, const struct import_settings *settings);
+/* Takes the batch's rows. IMPORT_REPEATED may come before the last batch; hand over the rest all
+ * the same. */
+enum import_outcome writer_take(struct writer *writer, struct import_batch *batch);
+/* Undoes an input whose last batch has not come. */
+void writer_abandon(struct writer *writer);
+/* Between inputs: rebuilds the changed jobs and commits. */
+bool writer_commit(struct writer *writer);
+/* What is not committed is lost. */
+void writer_close(struct writer *writer);
+
+/* Between inputs: copies in those of another store, counting them in `outcomes`, until `stopped`
+ * says so. If that store cannot be read, returns false with `error` set, and this one is sound. */
+bool writer_merge(struct writer *writer, const char *path, int64_t outcomes[IMPORT_OUTCOMES],
+                  int (*stopped)(void), char error[STORE_ERROR_BYTES]);
+
+/* How a file fared as a whole. */
+struct import_memory {
+    enum import_outcome outcome; /* the worst of its own; its members' do not count */
+    int64_t inputs;
+    bool partly_too_old;
+    bool all_read; /* nothing in it was unknown or failed */
+};
+/* False if the file is new or changed, or was read with other settings. */
+bool writer_recall(struct writer *writer, const struct parse_file *file,
+                   struct import_memory *memory);
+/* Call it after the last input of the file, for which it also notes the inputs taken since the
+ * last call. */
+void writer_remember(struct writer *writer, const struct parse_file *file,
+                     const struct import_memory *memory);
+
+/* `path` from the root, without . and .. and as valid text; to be freed. */
+char *import_full_path(const char *directory, const char *path);
+
+#endif

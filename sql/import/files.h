@@ -1,0 +1,32 @@
+/* The steps that turn one file's totals into rows. */
+#ifndef IOLOG_FILES_H
+#define IOLOG_FILES_H
+
+#include "sql/import/digest.h"
+
+/* One row of file_io. */
+struct file_row {
+    const struct parse_totals *totals;
+    int32_t path, place;
+    const char *pattern;
+    enum store_kind kind;
+    unsigned counts;
+};
+
+/* Sets, for each layer, the bits of enum store_counts: which of a file's figures it supplies. */
+void weigh_layers(const struct parse_totals *totals, size_t count, unsigned short_layers,
+                  unsigned counts[PARSE_LAYERS]);
+
+#define PACKED_SIZES_BYTES (2 * (3 + PARSE_SIZE_BINS * 20))
+/* Writes the value of file_io.sizes and returns its length. */
+size_t pack_sizes(const struct parse_totals *totals, uint8_t packed[PACKED_SIZES_BYTES]);
+
+/* The sums behind log_layer and io_group. Start from zeros. */
+struct file_sums {
+    struct parse_index layers, layer_times, patterns, groups;
+};
+void sums_add(struct digest *digest, struct file_sums *sums, const struct file_row *row);
+/* Sends the rows and frees the sums. */
+void sums_finish(struct digest *digest, struct file_sums *sums);
+
+#endif

@@ -1,0 +1,96 @@
+/* The log's own row. */
+#include "sql/import/digest.h"
+#include "sql/import/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void keep_text(struct digest *digest, const char **text, const char *before)
+{
+    if (*text)
+        digest_require(digest, (*text = strdup(*text)) != NULL);
+    free((void *)before);
+}
+
+void digest_run(struct digest *digest, const struct parse_run *run)
+{
+    struct digest_input *input = &digest->input;
+    struct parse_run before = input->run;
+    input->run = *run;
+    input->has_run = true;
+    keep_text(digest, &input->run.user, before.user);
+    keep_text(digest, &input->run.command, before.command);
+    keep_text(digest, &input->run.version, before.version);
+    input->too_old = run->origin_time + time_or_zero(run->start_s) < digest->settings->since;
+}
+
+bool digest_knows_io(const struct digest *digest)
+{
+    return digest->input.totals.count || digest->input.run.complete_copy;
+}
+
+bool digest_knows_time(const struct digest *digest)
+{
+    return digest->input.timed || (!digest->input.totals.count && digest_knows_io(digest));
+}
+
+static void put_io(const struct digest *digest, struct rows *rows)
+{
+    const struct digest_input *input = &digest->input;
+    for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
+        put_integer(rows, digest_knows_io(digest) ? input->bytes[op] : PARSE_NONE);
+    double known = digest_knows_time(digest) ? 1 : NAN, io_s = 0;
+    for (int part = 0; part < TIME_PARTS; part++) {
+        put_real(rows, known * input->summed_s[part]);
+        io_s += input->slowest_s[part];
+    }
+    /* Threads overlap, and shared files have different slowest ranks, but nobody waits longer than
+     * the run. */
+    double scale = io_s > input->run.elapsed_s ? input->run.elapsed_s / io_s : 1;
+    put_real(rows, known * (scale < 1 ? input->run.elapsed_s : io_s));
+    for (int part = 0; part < TIME_PARTS; part++)
+        put_real(rows, known * scale * input->slowest_s[part]);
+}
+
+void digest_finish_log(struct digest *digest)
+{
+    struct digest_input *input = &digest->input;
+    const struct parse_run *run = &input->run;
+    double start_s = time_or_zero(run->start_s);
+    double last_s = isnan(run->elapsed_s) ? input->latest_s : start_s + run->elapsed_s;
+    double end_time =
+        isnan(run->end_time) ? run->origin_time + start_s + run->elapsed_s : run->end_time;
+    digest_claim_log(digest, run->origin_time + start_s,
+                     isnan(end_time) ? run->origin_time + fmax(last_s, start_s) : end_time);
+
+    struct rows *rows = rows_begin(&input->batch->log, 31);
+    if (!digest_require(digest, rows))
+        return;
+    bool vague = false;
+    char *program = run->command ? command_program(run->command, &vague) : NULL;
+    input->incomplete |= run->short_totals || run->short_events;
+    put_owned(rows, 0);
+    put_text(rows, run->command);
+    put_text(rows, program);
+    put_integer(rows, vague);
+    put_text(rows, run->version);
+    put_real(rows, run->origin_time);
+    put_real(rows, start_s);
+    put_real(rows, last_s);
+    put_real(rows, end_time);
+    put_real(rows, run->elapsed_s);
+    put_integer(rows, run->processes);
+    put_integer(rows, input->incomplete);
+    put_integer(rows, run->short_totals);
+    put_integer(rows, run->short_events);
+    put_integer(rows, input->events.stored);
+    put_integer(rows, run->form);
+    put_integer(rows, run->merged);
+    put_integer(rows, run->complete_copy);
+    put_integer(rows, run->exact_start);
+    put_cell(rows, CELL_INTEGER, (int64_t)run->origin);
+    put_cell(rows, CELL_INTEGER, (int64_t)run->content);
+    put_integer(rows, input->records);
+    put_io(digest, rows);
+    free(program);
+}

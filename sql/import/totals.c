@@ -1,0 +1,126 @@
+/* Holding totals until an input ends, and arithmetic on them. A record is packed word by word to
+ * about a fifth of its size, since most words are zero, small or unknown. */
+#include "sql/import/digest.h"
+#include "sql/varint.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define WORDS (sizeof(struct parse_totals) / sizeof(uint64_t))
+#define MASK_WORDS ((WORDS + 63) / 64)
+#define NAN_BITS UINT64_C(0x7ff8000000000000)
+_Static_assert(sizeof(struct parse_totals) % sizeof(uint64_t) == 0, "totals are whole words");
+
+/* Zero words are left out, which frees the code 0 for NAN. Rotation makes PARSE_NONE 1. */
+static uint64_t code_of(uint64_t word)
+{
+    return word == NAN_BITS ? 0 : word << 1 | word >> 63;
+}
+
+static uint64_t word_of(uint64_t code)
+{
+    return code ? code >> 1 | code << 63 : NAN_BITS;
+}
+
+void digest_totals(struct digest *digest, const struct parse_totals *totals)
+{
+    struct held_totals *held = &digest->input.totals;
+    uint64_t words[WORDS], present[MASK_WORDS] = {0};
+    if (held->size + sizeof present + WORDS * VARINT_BYTES > held->capacity) {
+        size_t capacity = held->capacity * 2 + 8 * sizeof words;
+        uint8_t *bytes = realloc(held->bytes, capacity);
+        if (!digest_require(digest, bytes))
+            return;
+        held->bytes = bytes;
+        held->capacity = capacity;
+    }
+    if (!digest_require(digest, held->count < INT32_MAX &&
+                                    parse_reserve(&held->entries, &held->entry_capacity,
+                                                  held->count + 1, sizeof *held->entries)))
+        return;
+    memcpy(words, totals, sizeof words);
+    uint8_t *start = held->bytes + held->size, *at = start + sizeof present;
+    for (size_t i = 0; i < WORDS; i++) {
+        if (words[i]) {
+            present[i / 64] |= UINT64_C(1) << i % 64;
+            at = varint_put(at, code_of(words[i]));
+        }
+    }
+    memcpy(start, present, sizeof present);
+
+    struct digest_name *name = name_facts(digest, totals->name);
+    held->entries[held->count++] = (struct held_entry){held->size, name->totals};
+    held->size += (size_t)(at - start);
+    name->totals = (int32_t)held->count;
+    name->shared |= totals->process == PARSE_ALL_PROCESSES;
+}
+
+void totals_unpack(const struct held_totals *held, int32_t entry, struct parse_totals *totals)
+{
+    uint64_t words[WORDS] = {0}, present[MASK_WORDS];
+    const uint8_t *at = held->bytes + held->entries[entry].at;
+    memcpy(present, at, sizeof present);
+    at += sizeof present;
+    for (size_t i = 0; i < MASK_WORDS; i++)
+        for (uint64_t left = present[i]; left; left &= left - 1)
+            words[i * 64 + (size_t)__builtin_ctzll(left)] =
+                word_of(varint_take(&at, held->bytes + held->size));
+    memcpy(totals, words, sizeof words);
+}
+
+static void add_transfer(struct parse_transfer_totals *sum,
+                         const struct parse_transfer_totals *more)
+{
+    add_count(&sum->calls, more->calls);
+    add_count(&sum->bytes, more->bytes);
+    add_time(&sum->busy_s, more->busy_s);
+    sum->first_s = fmin(sum->first_s, more->first_s);
+    sum->last_s = fmax(sum->last_s, more->last_s);
+    keep_largest(&sum->extent, more->extent);
+    add_count(&sum->sequential, more->sequential);
+    add_count(&sum->consecutive, more->consecutive);
+    add_count(&sum->collective, more->collective);
+    for (int bin = 0; more->calls && bin < PARSE_SIZE_BINS; bin++) {
+        add_count(&sum->size_calls[bin], more->size_calls[bin]);
+        add_count(&sum->size_bytes[bin], more->size_bytes[bin]);
+    }
+}
+
+/* Leaves alone what cannot be added: the commonest sizes, and the slowest and fastest ranks. */
+void totals_add(struct parse_totals *sum, const struct parse_totals *totals)
+{
+    add_transfer(&sum->transfer[PARSE_READ], &totals->transfer[PARSE_READ]);
+    add_transfer(&sum->transfer[PARSE_WRITE], &totals->transfer[PARSE_WRITE]);
+    add_count(&sum->opens, totals->opens);
+    add_count(&sum->stats, totals->stats);
+    add_count(&sum->seeks, totals->seeks);
+    add_count(&sum->syncs, totals->syncs);
+    add_time(&sum->meta_s, totals->meta_s);
+    add_time(&sum->sync_s, totals->sync_s);
+    add_count(&sum->misaligned, totals->misaligned);
+    keep_largest(&sum->alignment, totals->alignment);
+}
+
+void totals_times(const struct parse_totals *totals, double seconds[TIME_PARTS])
+{
+    seconds[READ_TIME] = totals->transfer[PARSE_READ].busy_s;
+    seconds[WRITE_TIME] = totals->transfer[PARSE_WRITE].busy_s;
+    seconds[META_TIME] = totals->meta_s;
+}
+
+double totals_time(const struct parse_totals *totals)
+{
+    double sum = totals->meta_s;
+    add_time(&sum, totals->transfer[PARSE_READ].busy_s);
+    add_time(&sum, totals->transfer[PARSE_WRITE].busy_s);
+    return sum;
+}
+
+/* The slowest rank lies between the mean and the sum, which also covers a record that lacks it. */
+double totals_wall_time(const struct parse_totals *totals, int64_t processes)
+{
+    double sum = totals_time(totals);
+    if (totals->process != PARSE_ALL_PROCESSES || isnan(sum))
+        return sum;
+    return fmin(sum, fmax(totals->slowest.io_s, sum / (double)(processes > 0 ? processes : 1)));
+}

@@ -1,0 +1,267 @@
+/* The one writer. It keeps a transaction open across inputs, because a commit, and even a
+ * savepoint, costs more than a small log does. */
+#include "sql/import/writer.h"
+
+#include "sql/figures.h"
+#include "sql/schema.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PENDING_BYTES ((size_t)512 << 10)
+
+static void forget_ids(struct writer *writer)
+{
+    parse_index_clear(&writer->names.known);
+    parse_index_clear(&writer->places.known);
+}
+
+bool writer_begin(struct writer *writer)
+{
+    struct store *store = writer->store;
+    if (writer->in_transaction || !store_exec(store, "BEGIN IMMEDIATE"))
+        return store_ok(store);
+    writer->in_transaction = true;
+    int64_t version = store_scalar(store, store_query(store, "PRAGMA data_version", ""));
+    if (version != writer->data_version) /* another command may have deleted paths */
+        forget_ids(writer);
+    writer->data_version = version;
+    writer->next_input =
+        store_scalar(store, store_query(store, "SELECT coalesce(max(id), 0) + 1 FROM input", ""));
+    writer->changes.first_new_input = writer->next_input;
+    return store_ok(store);
+}
+
+void writer_flush(struct writer *writer)
+{
+    char name[TABLE_NAME_BYTES];
+    rows_insert(writer->store, "log", writer->logs.first);
+    writer->logs = (struct pending){0};
+    for (size_t table = 0; table < writer->table_count; table++) {
+        if (writer->pending[table].first)
+            rows_insert(writer->store, fact_table_name(table, name), writer->pending[table].first);
+        writer->pending[table] = (struct pending){0};
+    }
+    writer->pending_bytes = 0;
+}
+
+void writer_roll_back(struct writer *writer)
+{
+    struct store *store = writer->store;
+    for (sqlite3_stmt *open = NULL; (open = sqlite3_next_stmt(store->db, open));)
+        sqlite3_reset(open);
+    store->failed = false;
+    if (!sqlite3_get_autocommit(store->db))
+        store_exec(store, "ROLLBACK");
+    writer->in_transaction = writer->last_log_changed = false;
+    writer->changes.count = 0;
+    forget_ids(writer);
+}
+
+static void resolve_names(const struct writer *writer, struct rows *rows)
+{
+    /* Names stand in the first few columns of every table but one, which is narrow. */
+    size_t columns = rows->width < 8 ? rows->width : 8;
+    for (size_t row = 0; row < rows->cell_count; row += rows->width) {
+        for (struct cell *cell = &rows->cells[row]; cell < &rows->cells[row + columns]; cell++) {
+            if (cell->type < CELL_NAME)
+                continue;
+            const struct id_map *map = cell->type == CELL_NAME ? &writer->names : &writer->places;
+            *cell = (struct cell){.type = CELL_INTEGER, .integer = map->ids[cell->integer]};
+        }
+    }
+}
+
+static void hold(struct writer *writer, struct pending *pending, struct rows *rows)
+{
+    rows->next = NULL;
+    *(pending->last ? &pending->last->next : &pending->first) = rows;
+    pending->last = rows;
+    writer->pending_bytes += rows_size(rows);
+}
+
+static void add_rows(struct writer *writer, struct import_batch *batch)
+{
+    intern_names(writer, batch->names);
+    intern_places(writer, batch->places);
+    batch->names = batch->places = NULL;
+    while (batch->facts && store_ok(writer->store)) {
+        struct rows *rows = batch->facts;
+        batch->facts = rows->next;
+        rows->base = STORE_FIRST_ID(writer->input);
+        if (rows->has_names)
+            resolve_names(writer, rows);
+        hold(writer, &writer->pending[rows->table], rows);
+    }
+    if (batch->log) {
+        batch->log->base = writer->input;
+        hold(writer, &writer->logs, batch->log);
+        batch->log = NULL;
+    }
+    if (writer->in_savepoint || writer->pending_bytes > PENDING_BYTES)
+        writer_flush(writer);
+}
+
+int64_t writer_find_copy(struct writer *writer, const void *hash, size_t hash_size,
+                         const struct input_rank *rank)
+{
+    struct store *store = writer->store;
+    sqlite3_stmt *copy =
+        store_query(store,
+                    "SELECT id, (?2 != '' AND ?2 != labels) OR (?2 = labels AND (?3, ?4) > "
+                    "(detail, name_facts))"
+                    " FROM input WHERE hash = ?1",
+                    "btii", hash, hash_size, rank->labels, rank->detail, rank->name_facts);
+    if (!store_step(store, copy))
+        return PARSE_NONE;
+    int64_t id = store_integer(copy, 0);
+    bool outdone = store_integer(copy, 1);
+    sqlite3_reset(copy);
+    if (!outdone)
+        return id;
+    writer_flush(writer);
+    jobs_delete_input(store, id, &writer->changes);
+    return PARSE_NONE;
+}
+
+static void start_input(struct writer *writer, const struct import_batch *batch)
+{
+    struct store *store = writer->store;
+    const struct import_settings *settings = writer->settings;
+    writer->names.count = writer->places.count = 0;
+    if (!batch->last && !writer->in_savepoint) {
+        writer_flush(writer);
+        writer->in_savepoint = store_exec(store, "SAVEPOINT input");
+    }
+    struct input_rank rank = {writer->labels, settings->keep_events, batch->name_facts};
+    writer->input = writer_find_copy(writer, batch->hash, sizeof batch->hash, &rank);
+    writer->repeated = writer->input != PARSE_NONE;
+    if (writer->repeated)
+        return;
+    writer->input = writer->next_input++;
+    char *path = import_full_path(settings->directory, batch->path);
+    if (!path)
+        store_out_of_memory(store);
+    store_run(store,
+              store_query(store, "INSERT INTO input VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "ittibtii",
+                          writer->input, path, batch->format, batch->bytes, batch->hash,
+                          sizeof batch->hash, rank.labels, rank.detail, rank.name_facts));
+    free(path);
+}
+
+static void end_savepoint(struct writer *writer, bool keep)
+{
+    if (!writer->in_savepoint)
+        return;
+    store_exec(writer->store, keep ? "RELEASE input" : "ROLLBACK TO input; RELEASE input");
+    writer->in_savepoint = false;
+    if (!keep)
+        forget_ids(writer);
+}
+
+void writer_abandon(struct writer *writer)
+{
+    end_savepoint(writer, false);
+}
+
+static void note_input(struct writer *writer, bool is_log)
+{
+    if (writer->first_met == PARSE_NONE || writer->input < writer->first_met)
+        writer->first_met = writer->input;
+    keep_largest(&writer->last_met, writer->input);
+    if (is_log)
+        writer->last_log = writer->input;
+    writer->last_log_changed = true;
+}
+
+enum import_outcome writer_take(struct writer *writer, struct import_batch *batch)
+{
+    struct store *store = writer->store;
+    bool usable =
+        !batch->last || batch->outcome == IMPORT_STORED || batch->outcome == IMPORT_SALVAGED;
+    if (batch->first)
+        writer->repeated = false;
+    if (!writer->repeated && (batch->restart || !usable))
+        writer_abandon(writer);
+    if (!writer->repeated && !usable)
+        return batch->outcome;
+    if (!writer_begin(writer))
+        return IMPORT_FAILED;
+    if (!writer->repeated && (batch->first || batch->restart))
+        start_input(writer, batch);
+    if (!writer->repeated)
+        add_rows(writer, batch);
+    if (!batch->last)
+        return writer->repeated ? IMPORT_REPEATED : IMPORT_GOING_ON;
+
+    if (batch->partly_too_old && !writer->repeated) /* so that a later import can add the rest */
+        store_run(store, store_query(store, "UPDATE input SET hash = NULL WHERE id = ?", "i",
+                                     writer->input));
+    end_savepoint(writer, true);
+    note_input(writer, batch->is_log);
+    return writer->repeated ? IMPORT_REPEATED : batch->outcome;
+}
+
+bool writer_commit(struct writer *writer)
+{
+    struct store *store = writer->store;
+    if (!writer->in_transaction)
+        return store_ok(store);
+    writer_flush(writer);
+    jobs_rebuild(store, &writer->changes);
+    if (writer->last_log_changed)
+        store_run(store, store_query(store, "UPDATE last_import SET log = ?1 WHERE log IS NOT ?1",
+                                     "i", writer->last_log));
+    writer->in_transaction = writer->last_log_changed = false;
+    return store_exec(store, "COMMIT");
+}
+
+static char *label_text(const struct import_settings *settings)
+{
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    const char *names[] = {"cluster", "timezone", "fields"};
+    const char *values[] = {settings->cluster, settings->timezone, settings->fields};
+    if (settings->as_job != PARSE_NONE)
+        sqlite3_str_appendf(text, " --as-job %lld", (long long)settings->as_job);
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
+        if (values[i])
+            sqlite3_str_appendf(text, " --%s %Q", names[i], values[i]);
+    return sqlite3_mprintf("%z", sqlite3_str_finish(text));
+}
+
+struct writer *writer_open(struct store *store, const struct import_settings *settings)
+{
+    size_t tables = fact_table_count();
+    struct writer *writer = calloc(1, sizeof *writer + tables * sizeof writer->pending[0]);
+    if (writer) {
+        writer->store = store;
+        writer->settings = settings;
+        writer->table_count = tables;
+        writer->first_met = writer->last_met = writer->last_log = PARSE_NONE;
+        writer->labels = label_text(settings);
+        writer->settings_text = sqlite3_mprintf(
+            "%s%s%s%s", writer->labels, settings->keep_events ? "" : " --totals-only",
+            settings->shard ? " --shard " : "", settings->shard);
+    }
+    if (writer && writer->labels && writer->settings_text)
+        return writer;
+    store_out_of_memory(store);
+    writer_close(writer);
+    return NULL;
+}
+
+void writer_close(struct writer *writer)
+{
+    if (!writer)
+        return;
+    rows_free(writer->logs.first);
+    for (size_t table = 0; table < writer->table_count; table++)
+        rows_free(writer->pending[table].first);
+    forget_ids(writer);
+    free(writer->names.ids);
+    free(writer->places.ids);
+    free(writer->changes.buckets);
+    sqlite3_free(writer->labels);
+    sqlite3_free(writer->settings_text);
+    free(writer);
+}

@@ -1,0 +1,59 @@
+/* The writer's state, which its files share. */
+#ifndef IOLOG_WRITER_H
+#define IOLOG_WRITER_H
+
+#include "sql/import.h"
+#include "sql/jobs.h"
+#include "sql/rows.h"
+
+/* The store's ids for the names or places of the current input, by their number in it. */
+struct id_map {
+    int64_t *ids;
+    size_t count, capacity;
+    struct parse_index known; /* ids by text, from recent small inputs */
+};
+
+struct writer {
+    struct store *store;
+    const struct import_settings *settings;
+    char *labels, *settings_text;
+    bool in_transaction;
+    int64_t data_version, next_input;
+    struct job_changes changes;
+
+    /* The input under way. One that comes in several batches is written inside a savepoint. */
+    int64_t input;
+    bool in_savepoint, repeated;
+    struct id_map names, places;
+
+    int64_t first_met, last_met; /* inputs, since the last file was remembered */
+    int64_t last_log;
+    bool last_log_changed;
+
+    /* Small inputs wait here, so that one statement inserts the rows of many. */
+    size_t pending_bytes, table_count;
+    struct pending {
+        struct rows *first, *last;
+    } logs, pending[];
+};
+
+bool writer_begin(struct writer *writer);
+void writer_flush(struct writer *writer);
+/* Drops the open transaction, and with it the store's failure. */
+void writer_roll_back(struct writer *writer);
+
+/* What the store holds of an input with the same content. */
+struct input_rank {
+    const char *labels;
+    int64_t detail, name_facts;
+};
+/* The id of the stored copy, or PARSE_NONE if there is none or the new one tells more, in which
+ * case the stored copy is deleted. */
+int64_t writer_find_copy(struct writer *writer, const void *hash, size_t hash_size,
+                         const struct input_rank *rank);
+
+/* intern.c: these take the block and add its ids to the map. */
+void intern_names(struct writer *writer, struct rows *names);
+void intern_places(struct writer *writer, struct rows *places);
+
+#endif

@@ -1,0 +1,26 @@
+/* Keeping the derived tables in step with the facts. Import, merge and remove all end here. */
+#ifndef IOLOG_JOBS_H
+#define IOLOG_JOBS_H
+
+#include "sql/store.h"
+
+struct job_changes {
+    int64_t first_new_input;
+    int64_t *buckets; /* that lost a claim */
+    size_t count, capacity;
+};
+
+/* Regroups and sums every bucket that changed, and empties the list. */
+bool jobs_rebuild(struct store *store, struct job_changes *changes);
+
+/* Deletes a range of claims, with their series. */
+bool jobs_delete_claims(struct store *store, int64_t first, int64_t last,
+                        struct job_changes *changes);
+/* Deletes an input with all its facts. */
+bool jobs_delete_input(struct store *store, int64_t input, struct job_changes *changes);
+
+/* Calls `found` with the id of each claim that makes up a job. */
+bool jobs_list_claims(struct store *store, int64_t job, void (*found)(void *context, int64_t claim),
+                      void *context);
+
+#endif

@@ -1,0 +1,126 @@
+#include "sql/remove.h"
+
+#include "sql/figures.h"
+#include "sql/jobs.h"
+#include "sql/schema.h"
+
+#include <stdlib.h>
+
+struct doomed {
+    struct store *store;
+    int64_t *claims;
+    size_t count, capacity;
+};
+
+static void add_claim(void *context, int64_t claim)
+{
+    struct doomed *doomed = context;
+    if (parse_reserve(&doomed->claims, &doomed->capacity, doomed->count + 1, sizeof claim))
+        doomed->claims[doomed->count++] = claim;
+    else
+        store_out_of_memory(doomed->store);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+/* For inputs named by path, one id stands for all their claims. */
+static void find_claims(struct store *store, const struct removal *removal, struct doomed *doomed)
+{
+    sqlite3_stmt *row =
+        removal->jobs ? selection_query(removal->jobs, "SELECT id FROM job j WHERE {jobs}", NULL)
+                      : NULL;
+    while (store_step(store, row))
+        jobs_list_claims(store, store_integer(row, 0), add_claim, doomed);
+    for (size_t i = 0; removal->paths && i < removal->paths->count; i++) {
+        /* A copy met under a second name is known only to table seen. */
+        row = store_query(store,
+                          "SELECT id FROM input WHERE path = ?1"
+                          " OR substr(path, 1, length(rtrim(?1, '/')) + 1) = rtrim(?1, '/') || '/'"
+                          " UNION SELECT id FROM seen CROSS JOIN input ON id = first_input"
+                          " WHERE seen.path = ?1 AND first_input = last_input",
+                          "t", removal->paths->items[i]);
+        while (store_step(store, row))
+            add_claim(doomed, STORE_FIRST_ID(store_integer(row, 0)));
+    }
+    if (!doomed->count)
+        return;
+    qsort(doomed->claims, doomed->count, sizeof *doomed->claims, compare_ids);
+    size_t kept = 1;
+    for (size_t i = 1; i < doomed->count; i++)
+        if (doomed->claims[i] != doomed->claims[kept - 1])
+            doomed->claims[kept++] = doomed->claims[i];
+    doomed->count = kept;
+}
+
+static void remove_from_input(struct store *store, struct removal *removal, const int64_t *claims,
+                              size_t count, struct job_changes *changes)
+{
+    int64_t input = STORE_OWNER(*claims);
+    sqlite3_stmt *row = store_query(store,
+                                    "SELECT path, (SELECT count(*) FROM claim WHERE id " STORE_OWNED
+                                    ") FROM input WHERE id = ?1",
+                                    "i", input);
+    if (!store_step(store, row))
+        return;
+    bool whole = removal->paths || store_integer(row, 1) <= (int64_t)count;
+    removal->announce(removal->context, store_text(row, 0), whole);
+    sqlite3_reset(row);
+    ++*(whole ? &removal->inputs : &removal->trimmed_inputs);
+    if (removal->dry_run)
+        return;
+    store_run(store, store_query(store, "INSERT INTO temp.removed VALUES (?)", "i", input));
+    if (whole) {
+        jobs_delete_input(store, input, changes);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        jobs_delete_claims(store, claims[i], claims[i], changes);
+    /* It no longer is what its file holds, so importing that again brings the jobs back. */
+    store_run(store, store_query(store, "UPDATE input SET hash = NULL WHERE id = ?", "i", input));
+}
+
+/* Names say what a user worked on, so they go with the last row that needs them. */
+static void drop_unused_names(struct store *store)
+{
+    store_exec(store, "CREATE TEMP TABLE used (id INTEGER PRIMARY KEY)");
+    static const char *const users[] = {"file_io", "chunk", "heat", "stripe"};
+    for (size_t i = 0; i < sizeof users / sizeof users[0]; i++)
+        store_exec(store, "INSERT OR IGNORE INTO used SELECT path FROM %s WHERE path NOT NULL",
+                   users[i]);
+    for (size_t table = TABLE_FIRST_RAW; table < fact_table_count(); table++) {
+        char name[TABLE_NAME_BYTES];
+        store_exec(store, "INSERT OR IGNORE INTO used SELECT name_ FROM %s WHERE name_ NOT NULL",
+                   fact_table_name(table, name));
+    }
+    store_exec(store, "DELETE FROM path WHERE id NOT IN used; DROP TABLE used;"
+                      "DELETE FROM place WHERE id NOT IN (SELECT place FROM file_io)");
+}
+
+bool store_remove(struct store *store, struct removal *removal)
+{
+    struct doomed doomed = {.store = store};
+    struct job_changes changes = {.first_new_input = INT32_MAX};
+    find_claims(store, removal, &doomed);
+    if (!removal->dry_run)
+        store_exec(store, "CREATE TEMP TABLE removed (id INTEGER PRIMARY KEY)");
+    for (size_t first = 0, next = 0; first < doomed.count && store_ok(store); first = next) {
+        while (next < doomed.count &&
+               STORE_OWNER(doomed.claims[next]) == STORE_OWNER(doomed.claims[first]))
+            next++;
+        remove_from_input(store, removal, &doomed.claims[first], next - first, &changes);
+    }
+    if (!removal->dry_run && doomed.count) {
+        jobs_rebuild(store, &changes);
+        store_exec(store,
+                   "DELETE FROM seen WHERE EXISTS"
+                   " (SELECT 1 FROM removed WHERE id BETWEEN first_input AND last_input);"
+                   "UPDATE last_import SET log = (SELECT max(id) FROM log) WHERE log IN removed");
+        drop_unused_names(store);
+    }
+    free(doomed.claims);
+    free(changes.buckets);
+    return store_ok(store);
+}

@@ -1,0 +1,22 @@
+/* Deleting jobs or inputs, and rebuilding what depended on them. */
+#ifndef IOLOG_REMOVE_H
+#define IOLOG_REMOVE_H
+
+#include "sql/select.h"
+
+struct removal {
+    /* Either the selected jobs, with all that says anything of them, */
+    const struct selection *jobs;
+    /* or the inputs at or below these full paths. */
+    const struct text_list *paths;
+    /* Called for each input, before it goes; `whole` is false for a dump that keeps other jobs. */
+    void (*announce)(void *context, const char *path, bool whole);
+    void *context;
+    bool dry_run;
+    int64_t inputs, trimmed_inputs; /* set by store_remove() */
+};
+
+/* Call it inside a transaction. */
+bool store_remove(struct store *store, struct removal *removal);
+
+#endif

@@ -1,0 +1,100 @@
+/* Filling blocks of rows. */
+#include "sql/rows.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistr.h>
+
+#define ESCAPE_BYTES 4
+
+/* Unlike parse_reserve(), it leaves the new room untouched. */
+static void *enlarged(void *array, size_t *capacity, size_t needed, size_t item_size)
+{
+    size_t larger = needed * 4;
+    void *room = reallocarray(array, larger, item_size);
+    if (room)
+        *capacity = larger;
+    return room;
+}
+
+struct rows *rows_begin(struct rows **block, size_t width)
+{
+    if (!*block && !(*block = calloc(1, sizeof **block)))
+        return NULL;
+    struct rows *rows = *block;
+    rows->width = width;
+    if (rows->cell_count + width > rows->cell_capacity) {
+        struct cell *cells =
+            enlarged(rows->cells, &rows->cell_capacity, rows->cell_count + width, sizeof *cells);
+        if (!cells) {
+            rows->out_of_memory = true;
+            return NULL;
+        }
+        rows->cells = cells;
+    }
+    return rows;
+}
+
+void rows_free(struct rows *rows)
+{
+    while (rows) {
+        struct rows *next = rows->next;
+        free(rows->cells);
+        free(rows->bytes);
+        free(rows);
+        rows = next;
+    }
+}
+
+void put_bytes(struct rows *rows, enum cell_type type, const void *data, size_t size)
+{
+    if (data && rows->byte_count + size + 1 > rows->byte_capacity) {
+        char *bytes = enlarged(rows->bytes, &rows->byte_capacity, rows->byte_count + size + 1, 1);
+        if (bytes)
+            rows->bytes = bytes;
+        else
+            rows->out_of_memory = true;
+    }
+    if (!data || rows->out_of_memory) {
+        put_cell(rows, CELL_NULL, 0);
+        return;
+    }
+    rows->cells[rows->cell_count++] = (struct cell){
+        .integer = (int64_t)rows->byte_count, .size = (uint32_t)size, .type = (uint8_t)type};
+    memcpy(rows->bytes + rows->byte_count, data, size);
+    rows->byte_count += size;
+    rows->bytes[rows->byte_count++] = '\0';
+}
+
+char *valid_text(const char *text)
+{
+    const uint8_t *at = (const uint8_t *)text, *end = at + strlen(text);
+    char *valid = malloc((size_t)(end - at) * ESCAPE_BYTES + 1), *out = valid;
+    if (!valid)
+        return NULL;
+    for (const uint8_t *bad; (bad = u8_check(at, (size_t)(end - at))); at = bad + 1) {
+        out = mempcpy(out, at, (size_t)(bad - at));
+        out += snprintf(out, ESCAPE_BYTES + 1, "\\x%02x", *bad);
+    }
+    memcpy(out, at, (size_t)(end - at) + 1);
+    return valid;
+}
+
+void put_text(struct rows *rows, const char *text)
+{
+    size_t size = text ? strlen(text) : 0;
+    if (!text || !u8_check((const uint8_t *)text, size)) {
+        put_bytes(rows, CELL_TEXT, text, size);
+        return;
+    }
+    char *valid = valid_text(text);
+    rows->out_of_memory |= !valid;
+    put_bytes(rows, CELL_TEXT, valid, valid ? strlen(valid) : 0);
+    free(valid);
+}
+
+void put_blob(struct rows *rows, const void *data, size_t size)
+{
+    put_bytes(rows, CELL_BLOB, size ? data : NULL, size);
+}

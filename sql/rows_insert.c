@@ -1,0 +1,166 @@
+/* The virtual table through which blocks of rows are inserted: rows_N(?) has N columns, and takes
+ * the list of blocks as a pointer. It exists only on the writer's connection. */
+#include "sql/rows.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define POINTER_TYPE "rows"
+
+struct cursor {
+    sqlite3_vtab_cursor base;
+    const struct rows *rows;
+    const struct cell *row;
+};
+
+static int connect_table(sqlite3 *db, void *context, int count, const char *const *arguments,
+                         sqlite3_vtab **table, char **error)
+{
+    (void)count, (void)arguments, (void)error;
+    int result = sqlite3_declare_vtab(db, context);
+    if (result != SQLITE_OK)
+        return result;
+    if (!(*table = sqlite3_malloc(sizeof **table)))
+        return SQLITE_NOMEM;
+    memset(*table, 0, sizeof **table);
+    return SQLITE_OK;
+}
+
+static int disconnect_table(sqlite3_vtab *table)
+{
+    sqlite3_free(table);
+    return SQLITE_OK;
+}
+
+static int best_index(sqlite3_vtab *table, sqlite3_index_info *plan)
+{
+    (void)table;
+    if (plan->nConstraint != 1 || !plan->aConstraint[0].usable)
+        return SQLITE_CONSTRAINT;
+    plan->aConstraintUsage[0].argvIndex = 1;
+    plan->aConstraintUsage[0].omit = 1;
+    return SQLITE_OK;
+}
+
+static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
+{
+    (void)table;
+    *cursor = sqlite3_malloc(sizeof(struct cursor));
+    return *cursor ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static int close_cursor(sqlite3_vtab_cursor *cursor)
+{
+    sqlite3_free(cursor);
+    return SQLITE_OK;
+}
+
+static void enter(struct cursor *cursor, const struct rows *rows)
+{
+    while (rows && !rows->cell_count)
+        rows = rows->next;
+    cursor->rows = rows;
+    cursor->row = rows ? rows->cells : NULL;
+}
+
+static int filter(sqlite3_vtab_cursor *base, int plan, const char *name, int count,
+                  sqlite3_value **values)
+{
+    (void)plan, (void)name, (void)count;
+    enter((struct cursor *)base, sqlite3_value_pointer(values[0], POINTER_TYPE));
+    return SQLITE_OK;
+}
+
+static int next_row(sqlite3_vtab_cursor *base)
+{
+    struct cursor *cursor = (struct cursor *)base;
+    cursor->row += cursor->rows->width;
+    if (cursor->row >= cursor->rows->cells + cursor->rows->cell_count)
+        enter(cursor, cursor->rows->next);
+    return SQLITE_OK;
+}
+
+static int at_end(sqlite3_vtab_cursor *base)
+{
+    return !((struct cursor *)base)->row;
+}
+
+static int column(sqlite3_vtab_cursor *base, sqlite3_context *result, int number)
+{
+    const struct cursor *cursor = (struct cursor *)base;
+    const struct cell *cell = &cursor->row[number];
+    if (cell->type == CELL_INTEGER)
+        sqlite3_result_int64(result, cell->integer);
+    else if (cell->type == CELL_REAL)
+        sqlite3_result_double(result, cell->real);
+    else if (cell->type == CELL_OWNED)
+        sqlite3_result_int64(result, cursor->rows->base + cell->integer);
+    else if (cell->type == CELL_TEXT)
+        sqlite3_result_text(result, cell_text(cursor->rows, cell), (int)cell->size, SQLITE_STATIC);
+    else if (cell->type == CELL_BLOB)
+        sqlite3_result_blob(result, cell_text(cursor->rows, cell), (int)cell->size, SQLITE_STATIC);
+    return SQLITE_OK;
+}
+
+static int row_id(sqlite3_vtab_cursor *base, sqlite3_int64 *id)
+{
+    (void)base;
+    *id = 0;
+    return SQLITE_OK;
+}
+
+static const sqlite3_module module = {
+    .xConnect = connect_table,
+    .xBestIndex = best_index,
+    .xDisconnect = disconnect_table,
+    .xOpen = open_cursor,
+    .xClose = close_cursor,
+    .xFilter = filter,
+    .xNext = next_row,
+    .xEof = at_end,
+    .xColumn = column,
+    .xRowid = row_id,
+};
+
+static void register_width(struct store *store, size_t width)
+{
+    char name[32];
+    snprintf(name, sizeof name, "rows_%zu", width);
+    if (parse_index_find(&store->statements, name, strlen(name)) >= 0)
+        return;
+    sqlite3_str *text = sqlite3_str_new(store->db);
+    sqlite3_str_appendall(text, "CREATE TABLE x (");
+    for (size_t i = 0; i < width; i++)
+        sqlite3_str_appendf(text, "c%d,", (int)i);
+    sqlite3_str_appendall(text, "blocks HIDDEN)");
+    char *declaration = sqlite3_str_finish(text);
+    /* An entry with no statement marks the width as registered. */
+    if (!declaration ||
+        sqlite3_create_module_v2(store->db, name, &module, declaration, sqlite3_free) !=
+            SQLITE_OK ||
+        parse_index_add(&store->statements, name, strlen(name)) < 0)
+        store_out_of_memory(store);
+}
+
+int64_t rows_insert(struct store *store, const char *into, struct rows *rows)
+{
+    if (!rows)
+        return 0;
+    for (const struct rows *block = rows; block; block = block->next) {
+        if (block->out_of_memory)
+            store_out_of_memory(store);
+        else if (block->cell_count % block->width)
+            store_fail(store, "rows for %s do not have %zu columns", into, block->width);
+    }
+    register_width(store, rows->width);
+    /* With OR IGNORE, SQLite keeps no journal of the statement. */
+    char sql[128];
+    snprintf(sql, sizeof sql, "INSERT OR IGNORE INTO %s SELECT * FROM rows_%zu(?)", into,
+             rows->width);
+    sqlite3_stmt *statement = store_query(store, sql, "");
+    if (statement)
+        sqlite3_bind_pointer(statement, 1, rows, POINTER_TYPE, NULL);
+    store_run(store, statement);
+    rows_free(rows);
+    return store_ok(store) ? sqlite3_changes(store->db) : 0;
+}

@@ -1,0 +1,269 @@
+/* Opening the store, and running statements on it. */
+#include "sql/store.h"
+
+#include "sql/schema.h"
+#include "sql/texts.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CACHE_KIB 16384
+#define WAIT_MS 10
+
+const char *sql_text(const char *name)
+{
+    for (const struct sql_text *entry = sql_texts; entry->name; entry++)
+        if (strcmp(entry->name, name) == 0)
+            return entry->text;
+    return NULL;
+}
+
+bool store_fail(struct store *store, const char *format, ...)
+{
+    if (store->failed)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(store->error, sizeof store->error, format, arguments);
+    va_end(arguments);
+    store->failed = true;
+    return false;
+}
+
+bool store_fail_sqlite(struct store *store)
+{
+    int cause = sqlite3_system_errno(store->db);
+    int code = sqlite3_errcode(store->db);
+    if (!store->failed)
+        store->failure = code;
+    if (code == SQLITE_ERROR || code == SQLITE_AUTH)
+        return store_fail(store, "%s", sqlite3_errmsg(store->db));
+    bool has_cause = cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
+    return store_fail(store, "%s: %s%s%s", store->path, sqlite3_errmsg(store->db),
+                      has_cause ? ": " : "", has_cause ? strerror(cause) : "");
+}
+
+bool store_out_of_memory(struct store *store)
+{
+    return store_fail(store, "out of memory");
+}
+
+bool store_exec(struct store *store, const char *format, ...)
+{
+    if (store->failed)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    char *sql = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    if (!sql)
+        store_out_of_memory(store);
+    else if (sqlite3_exec(store->db, sql, NULL, NULL, NULL) != SQLITE_OK)
+        store_fail_sqlite(store);
+    sqlite3_free(sql);
+    return store_ok(store);
+}
+
+static sqlite3_stmt *prepare(struct store *store, const char *sql)
+{
+    int32_t number = parse_index_add(&store->statements, sql, strlen(sql));
+    if (number < 0) {
+        store_out_of_memory(store);
+        return NULL;
+    }
+    sqlite3_stmt **statement = parse_index_value(&store->statements, number);
+    if (*statement)
+        sqlite3_reset(*statement);
+    else if (sqlite3_prepare_v2(store->db, sql, -1, statement, NULL) != SQLITE_OK)
+        store_fail_sqlite(store);
+    return *statement;
+}
+
+sqlite3_stmt *store_query(struct store *store, const char *sql, const char *types, ...)
+{
+    sqlite3_stmt *statement = store->failed ? NULL : prepare(store, sql);
+    va_list values;
+    va_start(values, types);
+    for (int place = 1; statement && *types; place++, types++) {
+        if (*types == 'i') {
+            int64_t value = va_arg(values, int64_t);
+            if (value == PARSE_NONE)
+                sqlite3_bind_null(statement, place);
+            else
+                sqlite3_bind_int64(statement, place, value);
+        } else if (*types == 'r') {
+            sqlite3_bind_double(statement, place, va_arg(values, double)); /* NAN binds as NULL */
+        } else if (*types == 't') {
+            sqlite3_bind_text(statement, place, va_arg(values, const char *), -1, SQLITE_STATIC);
+        } else {
+            const void *data = va_arg(values, const void *);
+            sqlite3_bind_blob64(statement, place, data, va_arg(values, size_t), SQLITE_STATIC);
+        }
+    }
+    va_end(values);
+    return statement;
+}
+
+bool store_step(struct store *store, sqlite3_stmt *statement)
+{
+    int result = statement && !store->failed ? sqlite3_step(statement) : SQLITE_DONE;
+    if (result == SQLITE_ROW)
+        return true;
+    if (result != SQLITE_DONE)
+        store_fail_sqlite(store);
+    sqlite3_reset(statement);
+    return false;
+}
+
+bool store_run(struct store *store, sqlite3_stmt *statement)
+{
+    while (store_step(store, statement))
+        continue;
+    return store_ok(store);
+}
+
+int64_t store_scalar(struct store *store, sqlite3_stmt *statement)
+{
+    if (!store_step(store, statement))
+        return PARSE_NONE;
+    int64_t value = store_integer(statement, 0);
+    sqlite3_reset(statement);
+    return value;
+}
+
+int64_t store_integer(sqlite3_stmt *statement, int column)
+{
+    sqlite3_value *value = sqlite3_column_value(statement, column);
+    return sqlite3_value_type(value) == SQLITE_NULL ? PARSE_NONE : sqlite3_value_int64(value);
+}
+
+double store_real(sqlite3_stmt *statement, int column)
+{
+    sqlite3_value *value = sqlite3_column_value(statement, column);
+    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+}
+
+const char *store_text(sqlite3_stmt *statement, int column)
+{
+    return (const char *)sqlite3_column_text(statement, column);
+}
+
+/* SQLite would replay another program's journal just by opening its file, so look first. */
+bool store_is_store(const char *path)
+{
+    enum {
+        ID_AT = 68
+    };
+    char header[ID_AT + 4];
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool whole = pread(fd, header, sizeof header, 0) == sizeof header;
+    close(fd);
+    return whole && memcmp(header, "SQLite format 3", 16) == 0 &&
+           memcmp(header + ID_AT, "iolg", 4) == 0;
+}
+
+static bool check_file(struct store *store, enum store_mode mode)
+{
+    /* Made here rather than by SQLite, which would let others read it. */
+    int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC | (mode == STORE_CREATE ? O_CREAT : 0);
+    int fd = open(store->path, flags, 0600);
+    if (fd < 0 && errno == ENOENT && mode != STORE_CREATE)
+        return store_fail(store,
+                          "%s: no such store; run iolog-import first, or name the store with --db",
+                          store->path);
+    if (fd < 0)
+        return store_fail(store, "%s: %m", store->path);
+    struct stat facts;
+    bool regular = fstat(fd, &facts) == 0 && S_ISREG(facts.st_mode);
+    bool fresh = regular && !facts.st_size;
+    if (fresh && mode == STORE_CREATE)
+        fchmod(fd, facts.st_mode & S_IRWXU);
+    close(fd);
+    return fresh || (regular && store_is_store(store->path)) ||
+           store_fail(store, "%s: not an iolog store, so it was left alone", store->path);
+}
+
+static int wait_for_lock(void *context, int tries)
+{
+    const struct store *store = context;
+    if (store->keep_waiting && !store->keep_waiting(store, tries))
+        return 0;
+    sqlite3_sleep(WAIT_MS);
+    return 1;
+}
+
+static int64_t stored_version(struct store *store)
+{
+    return store_scalar(store, store_query(store, "PRAGMA user_version", ""));
+}
+
+static bool check_version(struct store *store, enum store_mode mode)
+{
+    int64_t version = stored_version(store);
+    if (version == 0 && mode >= STORE_CREATE) {
+        /* An empty store has nothing to lose, and the first import syncs the whole file. */
+        store_exec(store, "PRAGMA page_size = 8192; PRAGMA synchronous = OFF; BEGIN IMMEDIATE");
+        if (stored_version(store) == 0)
+            schema_create(store);
+        store_exec(store, "COMMIT; PRAGMA synchronous = FULL");
+        version = stored_version(store);
+    } else if (version == 0 && !sqlite3_db_readonly(store->db, "main")) {
+        store_exec(store, "BEGIN IMMEDIATE; ROLLBACK"); /* an import may be making it just now */
+        version = stored_version(store);
+    }
+    if (version == 0)
+        return store_fail(store, "%s: the store is empty; run iolog-import first", store->path);
+    if (version != STORE_VERSION)
+        return store_fail(store,
+                          "%s: made by a newer iolog (store version %lld; this one reads %d), so "
+                          "it was left alone",
+                          store->path, (long long)version, STORE_VERSION);
+    return store_ok(store);
+}
+
+bool store_open(struct store *store, const char *path, enum store_mode mode,
+                bool (*keep_waiting)(const struct store *store, int tries))
+{
+    bool temporary = mode == STORE_TEMPORARY;
+    *store = (struct store){.keep_waiting = keep_waiting,
+                            .statements = {.value_size = sizeof(sqlite3_stmt *)},
+                            .path = strdup(temporary ? "temporary store" : path)};
+    if (!store->path)
+        return store_out_of_memory(store);
+    if (!temporary && !check_file(store, mode))
+        return false;
+    /* The leading ./ keeps names such as ":memory:" and "file:x" ordinary. Readers also open for
+     * writing where they may, since only then can they roll back after a killed import. */
+    char *name = temporary ? NULL : sqlite3_mprintf("%s%s", *path == '/' ? "" : "./", path);
+    int result = sqlite3_open_v2(name ? name : "", &store->db,
+                                 SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    sqlite3_free(name);
+    if (result != SQLITE_OK)
+        return store_fail_sqlite(store);
+    sqlite3_busy_handler(store->db, wait_for_lock, store);
+    if (!check_version(store, mode))
+        return false;
+    store_exec(store, "PRAGMA cache_size = -%d", CACHE_KIB);
+    return mode == STORE_READ ? store_exec(store, "PRAGMA query_only = ON; BEGIN")
+                              : store_ok(store);
+}
+
+void store_close(struct store *store)
+{
+    for (size_t i = 0; i < store->statements.count; i++)
+        sqlite3_finalize(*(sqlite3_stmt **)parse_index_value(&store->statements, (int32_t)i));
+    parse_index_clear(&store->statements);
+    sqlite3_close(store->db);
+    free(store->path);
+    store->db = NULL;
+    store->path = NULL;
+}
