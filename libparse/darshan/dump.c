@@ -40,8 +40,6 @@ int dump_bid(const struct source *source, bool *is_trace)
     };
     struct span text = head_text(source), line, version;
     *is_trace = false;
-    if (memchr(text.at, '\0', span_size(text)))
-        return 0;
     for (int i = 0; i < LEADING_LINES && head_next_line(&text, &line); i++) {
         if (is_data_line(line))
             return 60;
@@ -81,11 +79,15 @@ bool dump_next(struct dump *dump, struct span *line)
         scan_blanks(line);
         if (line->at == line->end)
             continue;
+        if (dump->padded)
+            *line = span_trim(*line);
         if (dump->started)
             return true;
         struct span version;
-        if (is_version_line(*line, &version))
+        if (is_version_line(*line, &version)) {
+            dump->padded |= version.end < line->end;
             take_version(dump, version);
+        }
     }
     return false;
 }

@@ -14,6 +14,7 @@ struct dump {
     unsigned facts; /* bit per header line met */
     bool started;   /* the header has begun, in this pass */
     bool settled;   /* and has ended, in any pass */
+    bool padded;    /* every line has gained blanks at its end */
     bool cut;       /* the text ends where a whole dump cannot */
     bool empty;     /* the tool says that the log has no records */
     enum darshan_module section;

@@ -167,3 +167,12 @@ Test(darshan_dump, with_any_change_keeps_to_the_contract)
         }
     }
 }
+
+Test(darshan_dump, tells_padding_from_a_blank_in_a_name)
+{
+    const char *text = HEADER("3.41", LISTED("DXT_POSIX", "1")) TITLE("DXT_POSIX") //
+        "# DXT, file_id: 9, file_name: /f\n# DXT, rank: 1, hostname: n\n"
+        "# DXT, write_count: 0, read_count: 0\n";
+    cr_assert_str_eq(parse_text(replaced(text, "\n", "  \n"))->name[0].text, "/f");
+    cr_assert_str_eq(parse_text(replaced(text, "/f\n", "/f \n"))->name[0].text, "/f ");
+}
