@@ -75,13 +75,13 @@ double y_axis_width(struct canvas *canvas, const struct ticks *ticks)
 
 static double tick_x(struct render_box plot, const struct ticks *ticks, size_t i)
 {
-    return round(plot.x + (plot.width - 1) * share_of(ticks->values[i], ticks->from, ticks->to));
+    return round(plot.x + (plot.width - 1) * position_in(ticks->values[i], ticks->from, ticks->to));
 }
 
 static double tick_y(struct render_box plot, const struct ticks *ticks, size_t i)
 {
     return round(box_bottom(plot) -
-                 plot.height * share_of(ticks->values[i], ticks->from, ticks->to));
+                 plot.height * position_in(ticks->values[i], ticks->from, ticks->to));
 }
 
 /* A label may stick out of its plot by a little, and is moved inwards beyond that. */
@@ -161,6 +161,6 @@ void draw_y_indexes(struct canvas *canvas, struct render_box plot, const struct 
     struct ticks ticks = index_ticks(axis, (size_t)fmax(plot.height / (canvas->em * 1.5), 2));
     for (size_t i = 0; i < ticks.count; i++)
         draw_beside(canvas, plot.x,
-                    floor(plot.y + plot.height * share_of(ticks.values[i], ticks.from, ticks.to)),
+                    floor(plot.y + plot.height * position_in(ticks.values[i], ticks.from, ticks.to)),
                     ticks.labels[i].text);
 }

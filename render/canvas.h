@@ -61,7 +61,7 @@ struct render_box cut_bottom(struct render_box *box, double height);
 struct render_box cut_left(struct render_box *box, double width);
 struct render_box cut_right(struct render_box *box, double width);
 /* Where a value lies in a range, from 0 to 1; values outside go to the ends. */
-double share_of(double value, double from, double to);
+double position_in(double value, double from, double to);
 
 void set_colour(struct canvas *canvas, uint32_t colour, double opacity);
 /* Adds a box to the path, with its edges on whole pixels. */

@@ -8,8 +8,8 @@
 #define GROUP_GAP 0.5 /* of a bar's slot */
 
 enum {
-    PARTS = 5,
-    IO_PARTS = 4
+    PARTS = 4,
+    IO_PARTS = 3
 };
 
 static const struct {
@@ -17,12 +17,12 @@ static const struct {
     enum render_ink ink;
 } parts[PARTS] = {
     {"read", RENDER_READ},        {"write", RENDER_WRITE}, {"metadata", RENDER_META},
-    {"unsplit I/O", RENDER_BOTH}, {"other", RENDER_OTHER},
+     {"other", RENDER_OTHER},
 };
 
 static double part_s(const struct render_cost_bar *bar, int part)
 {
-    const double seconds[PARTS] = {bar->read_s, bar->write_s, bar->meta_s, bar->unsplit_s,
+    const double seconds[PARTS] = {bar->read_s, bar->write_s, bar->meta_s, 
                                    bar->other_s};
     return fmax(seconds[part], 0);
 }

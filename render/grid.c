@@ -36,7 +36,7 @@ struct painter {
 
 static uint32_t shade(struct painter *painter, enum render_ink ink, double bytes)
 {
-    double level = share_of(log(bytes), painter->log_from, painter->log_to);
+    double level = position_in(log(bytes), painter->log_from, painter->log_to);
     painter->scale->used[ink] = true;
     return painter->shades[ink][lround(level * (SHADES - 1))];
 }

@@ -46,7 +46,7 @@ struct column {
 static double level(const struct canvas *canvas, struct render_box plot, double value, double top)
 {
     double height =
-        value > 0 ? fmax(round(plot.height * share_of(value, 0, top)), canvas->rule) : 0;
+        value > 0 ? fmax(round(plot.height * position_in(value, 0, top)), canvas->rule) : 0;
     return box_bottom(plot) - height;
 }
 

@@ -134,7 +134,6 @@ struct render_cost_bar {
     const char *group; /* on the first bar of a group; else NULL */
     const char *name;
     double read_s, write_s, meta_s;
-    double unsplit_s; /* I/O of an unknown kind */
     double other_s;   /* the rest of the run; NAN if unknown */
     bool estimated;   /* the split into kinds */
 };
@@ -202,6 +201,7 @@ struct render_room {
     size_t named_rows; /* of a heatmap, each with its name */
     size_t thin_rows;  /* of a heatmap or of all file maps together */
     size_t file_maps;
+    size_t name_length; /* about how many characters of a row's name fit */
 };
 
 struct render_room render_room(int width, int height);

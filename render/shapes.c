@@ -39,7 +39,7 @@ struct render_box cut_right(struct render_box *box, double width)
     return strip;
 }
 
-double share_of(double value, double from, double to)
+double position_in(double value, double from, double to)
 {
     return fmin(fmax((value - from) / (to - from), 0), 1);
 }

@@ -55,5 +55,6 @@ struct render_room render_room(int width, int height)
         .named_rows = (size_t)fmin(down / 1.2, 100),
         .thin_rows = (size_t)fmin(down * em / 1.5, 512),
         .file_maps = (size_t)fmin(down / 7.5, 8),
+        .name_length = (size_t)(width / em * 0.55),
     };
 }

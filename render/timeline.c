@@ -39,8 +39,8 @@ static double plot_height(struct stack stack, const struct render_panel *panel)
 static struct render_box span_box(const struct canvas *canvas, struct render_box strip,
                                   const struct render_axis *clock, const struct render_span *span)
 {
-    double from = share_of(span->from, clock->from, clock->to);
-    double to = share_of(span->to, clock->from, clock->to);
+    double from = position_in(span->from, clock->from, clock->to);
+    double to = position_in(span->to, clock->from, clock->to);
     bool shown = span->to >= clock->from && span->from <= clock->to;
     strip.x += strip.width * from;
     strip.width = shown ? fmax(strip.width * (to - from), 2 * canvas->rule) : 0;
@@ -89,7 +89,7 @@ static void draw_steps(struct canvas *canvas, struct render_box strip,
         if (lane == lanes - 1 && last_end > step->from)
             cut_left(&box, strip.x - box.x +
                                strip.width *
-                                   share_of(last_end, timeline->clock.from, timeline->clock.to));
+                                   position_in(last_end, timeline->clock.from, timeline->clock.to));
         fill_box(canvas, box, ink_colour(RENDER_OTHER));
         fill_box(canvas,
                  (struct render_box){box.x, box.y, fmin(canvas->rule, box.width), box.height},
@@ -115,7 +115,7 @@ static void draw_panel(struct canvas *canvas, struct render_box plot,
         draw_series(canvas, plot, &panel->series[s], timeline->bins, ticks.to);
     if (panel->limit_name)
         dashed_rule(canvas, plot.x,
-                    box_bottom(plot) - plot.height * share_of(panel->limit, 0, ticks.to),
+                    box_bottom(plot) - plot.height * position_in(panel->limit, 0, ticks.to),
                     plot.width, COLOUR_TEXT);
 }
 

@@ -138,7 +138,7 @@ Test(figures, cost_fits_every_size)
     struct render_cost_bar bars[16];
     for (int i = 0; i < 16; i++)
         bars[i] = (struct render_cost_bar){
-            i % 2 ? NULL : "MPI-IO", i % 2 ? "mean" : LONG_NAME, i, 30, 2, i % 3, 900, i == 4};
+            i % 2 ? NULL : "MPI-IO", i % 2 ? "mean" : LONG_NAME, i, 30, 2, 900, i == 4};
     struct render_figure figure = framed(RENDER_COST);
     figure.cost = (struct render_cost){bars, 16};
     check_all_sizes(&figure);
