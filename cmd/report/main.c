@@ -1,6 +1,6 @@
 /* iolog-report: reports on one job, and lists over many. */
 #include "cmd/common/pipeline.h"
-#include "cmd/report/list.h"
+#include "cmd/report/diagnose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +12,7 @@ enum report_trait {
     ONE_JOB = 1,
     TOP = 2,      /* only the leaders, in every format */
     OF_FILES = 4, /* data files, with a line for the rest */
+    DIAGNOSIS = 8,
 };
 
 static const struct cli_option *report;
@@ -21,6 +22,8 @@ static bool show_sql;
 /* A report's name is that of its file in sql/reports/. */
 static const struct cli_option reports[] = {
     {"summary", 0, NULL, "one job on one screen (the default)", cli_choice, &report, ONE_JOB},
+    {"diagnose", 0, NULL, "why I/O was slow, and what to change", cli_choice, &report,
+     ONE_JOB | DIAGNOSIS},
     {"top-files", 0, NULL, "files by bytes read plus written", cli_choice, &report, TOP | OF_FILES},
     {"jobs", 0, NULL, "jobs, latest first", cli_choice, &report, 0},
     {0},
@@ -83,9 +86,13 @@ int main(int argc, char **argv)
     struct subject subject;
     if (subject_open(&subject, paths, false) &&
         (report->constant & ONE_JOB ? subject_choose_job(&subject) : subject_need_jobs(&subject))) {
-        char *sql = show_sql ? list_sql(&subject.selection, &request) : NULL;
+        bool diagnosis = report->constant & DIAGNOSIS;
+        char *sql =
+            show_sql ? (diagnosis ? diagnose_sql : list_sql)(&subject.selection, &request) : NULL;
         if (show_sql)
             fputs(sql ? sql : "", stdout);
+        else if (diagnosis)
+            diagnose_print(&subject.selection, &request);
         else
             print_list(&subject.selection);
         sqlite3_free(sql);
