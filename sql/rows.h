@@ -16,6 +16,7 @@ enum cell_type {
     CELL_TEXT,
     CELL_BLOB,
     /* Numbers that mean something only within an input, until the writer knows their ids. */
+    CELL_OWNER, /* the input itself */
     CELL_OWNED,
     CELL_NAME,
     CELL_PLACE,

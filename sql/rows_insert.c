@@ -95,6 +95,8 @@ static int column(sqlite3_vtab_cursor *base, sqlite3_context *result, int number
         sqlite3_result_double(result, cell->real);
     else if (cell->type == CELL_OWNED)
         sqlite3_result_int64(result, cursor->rows->base + cell->integer);
+    else if (cell->type == CELL_OWNER)
+        sqlite3_result_int64(result, STORE_OWNER(cursor->rows->base));
     else if (cell->type == CELL_TEXT)
         sqlite3_result_text(result, cell_text(cursor->rows, cell), (int)cell->size, SQLITE_STATIC);
     else if (cell->type == CELL_BLOB)

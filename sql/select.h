@@ -13,6 +13,9 @@
  * is its opposite {one_job}  empty if exactly one job is selected, and otherwise no value;
  * {many_jobs} likewise
  *
+ * Join a range of ids as `CROSS JOIN file_io f NOT INDEXED ON f.id BETWEEN ...`; see
+ * schema/4_job_views.sql.
+ *
  * Any other name stands for fragments/NAME.sql, or for NAME.sql if it holds a slash. */
 #ifndef IOLOG_SELECT_H
 #define IOLOG_SELECT_H

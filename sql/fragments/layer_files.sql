@@ -8,7 +8,7 @@
   FROM job j
   CROSS JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
   CROSS JOIN log l ON l.id = jl.log
-  CROSS JOIN file_io f ON f.id BETWEEN l.id << 32 AND (l.id << 32) + 0xffffffff
+  CROSS JOIN file_io f NOT INDEXED ON f.id BETWEEN l.id << 32 AND (l.id << 32) + 0xffffffff
   WHERE {jobs} AND f.layer = {layer}
     AND EXISTS (SELECT 1 FROM path p WHERE p.id = f.path AND {glob})
   GROUP BY j.id, f.path

@@ -80,9 +80,10 @@ void digest_counters(struct digest *digest, const struct parse_counters *counter
     const struct parse_module *module = parse_module(counters->module);
     int32_t name = name_number(digest, counters->name);
     struct rows *rows =
-        digest_row(digest, TABLE_FIRST_RAW + counters->module, 4 + module->counter_count);
+        digest_row(digest, TABLE_FIRST_RAW + counters->module, 5 + module->counter_count);
     if (!rows)
         return;
+    put_cell(rows, CELL_OWNER, 0);
     put_named(rows, CELL_NAME, name);
     put_integer(rows, counters->rank);
     put_cell(rows, CELL_INTEGER, (int64_t)counters->record_id);

@@ -75,9 +75,10 @@ static void put_file_row(struct digest *digest, const struct file_row *row, int6
     const struct parse_totals *totals = row->totals;
     const struct parse_transfer_totals *read = &totals->transfer[PARSE_READ];
     const struct parse_transfer_totals *write = &totals->transfer[PARSE_WRITE];
-    struct rows *rows = digest_row(digest, TABLE_FILE_IO, 23);
+    struct rows *rows = digest_row(digest, TABLE_FILE_IO, 24);
     if (!rows)
         return;
+    put_cell(rows, CELL_OWNER, 0);
     put_named(rows, CELL_NAME, row->path);
     put_named(rows, CELL_PLACE, row->place);
     put_integer(rows, row->kind);

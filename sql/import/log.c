@@ -69,7 +69,7 @@ void digest_finish_log(struct digest *digest)
     bool vague = false;
     char *program = run->command ? command_program(run->command, &vague) : NULL;
     input->incomplete |= run->short_totals || run->short_events;
-    put_owned(rows, 0);
+    put_cell(rows, CELL_OWNER, 0);
     put_text(rows, run->command);
     put_text(rows, program);
     put_integer(rows, vague);

@@ -59,8 +59,8 @@ static const char *column_form(const char *table, const char *column)
 {
     static const char *const owned[] = {"id",     "process",      "first_event", "first_bin",
                                         "series", "first_sample", "last_sample"};
-    if (strcmp(table, "log") == 0)
-        return strcmp(column, "id") == 0 ? "\"%w\" + ?3" : "\"%w\"";
+    if (strcmp(column, strcmp(table, "log") == 0 ? "id" : "log") == 0)
+        return "\"%w\" + ?3";
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         if (strcmp(column, owned[i]) == 0)
             return "\"%w\" + (?3 << 32)";

@@ -94,7 +94,7 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
         hold(writer, &writer->pending[rows->table], rows);
     }
     if (batch->log) {
-        batch->log->base = writer->input;
+        batch->log->base = STORE_FIRST_ID(writer->input);
         hold(writer, &writer->logs, batch->log);
         batch->log = NULL;
     }

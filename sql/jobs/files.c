@@ -87,9 +87,11 @@ static void put_file(struct derived *derived, struct job *job, const struct file
     add_count(&sum->bytes[PARSE_READ], file->bytes[PARSE_READ]);
     add_count(&sum->bytes[PARSE_WRITE], file->bytes[PARSE_WRITE]);
     struct rows *rows =
-        derived_row(derived, DERIVED_JOB_FILE, 14, STORE_FIRST_ID(job->key) + file->path);
+        derived_row(derived, DERIVED_JOB_FILE, 16, STORE_FIRST_ID(job->key) + file->path);
     if (!rows)
         return;
+    put_integer(rows, job->key);
+    put_integer(rows, file->path);
     put_integer(rows, file->kind);
     put_integer(rows, file->bytes[PARSE_READ]);
     put_integer(rows, file->bytes[PARSE_WRITE]);

@@ -12,7 +12,5 @@ SELECT p.text AS path,
 FROM {files} f
 CROSS JOIN path p ON p.id = f.path
 WHERE {shown}
-  -- Finding the leaders first spares adding up every column of every file.
-  AND f.path IN (SELECT path FROM {files} f WHERE {shown} {one_job}ORDER BY coalesce(read_bytes, 0) + coalesce(written_bytes, 0) DESC, (SELECT text FROM path WHERE id = f.path) LIMIT {leaders})
-  AND f.path IN (SELECT path FROM {files} f WHERE {shown} {many_jobs}GROUP BY path ORDER BY total(coalesce(read_bytes, 0) + coalesce(written_bytes, 0)) DESC, (SELECT text FROM path WHERE id = f.path) LIMIT {leaders})
+  AND f.path IN ({leading_files} LIMIT {leaders})
 GROUP BY f.path

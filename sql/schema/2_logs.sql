@@ -56,6 +56,7 @@ CREATE TABLE process (
 -- One row per log, path, layer and process; the rows of one path are adjacent.
 CREATE TABLE file_io (
     id            INTEGER PRIMARY KEY,
+    log           INTEGER NOT NULL,
     path          INTEGER NOT NULL,
     place         INTEGER NOT NULL,
     kind          INTEGER NOT NULL,

@@ -161,6 +161,8 @@ CREATE TABLE job_series (
 -- The id is (job << 32) + path.
 CREATE TABLE job_file (
     id            INTEGER PRIMARY KEY,
+    job           INTEGER NOT NULL,
+    path          INTEGER NOT NULL,
     kind          INTEGER NOT NULL,
     read_bytes    INTEGER,
     written_bytes INTEGER,
@@ -175,9 +177,18 @@ CREATE TABLE job_file (
     processes     INTEGER,
     incomplete    INTEGER NOT NULL
 );
+CREATE INDEX job_file_by_path ON job_file (path);
 
 -- Claims that fit several jobs alike, under the claim's id.
 CREATE TABLE unclear_claim (
     id     INTEGER PRIMARY KEY,
     job_id INTEGER
 );
+
+-- For the planner, which would otherwise expect ten rows from each of these and scan instead. The
+-- proportions hold at any size, so nothing has to keep them current.
+ANALYZE sqlite_master;
+INSERT INTO sqlite_stat1 VALUES ('job', 'job_by_job_id', '100000 1'),
+                                ('job_log', 'job_log_by_job', '200000 2 1'),
+                                ('job_file', 'job_file_by_path', '1000000 2');
+ANALYZE sqlite_master;

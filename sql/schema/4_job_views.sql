@@ -1,6 +1,10 @@
 -- The public views. `iolog-sql --schema` and the manual take their text from the comments here: the
--- lines after CREATE VIEW, and the one that ends each column's line. CROSS JOIN fixes the order of
--- the loops, so that a plan never depends on statistics.
+-- lines after CREATE VIEW, and the one that ends each column's line.
+--
+-- A range of ids is joined from both sides, so that the planner can start at either. SQLite likes to
+-- trade a range for an automatic index on some other condition, which takes quadratic time. So the
+-- tables that users join by path repeat their owner in a column, which such an index then includes,
+-- and the others are NOT INDEXED.
 
 CREATE VIEW inputs AS
 -- One row per imported file.
@@ -93,7 +97,8 @@ SELECT j.id AS job,          -- the job's key
        s.read_bytes AS slurm_read_bytes,      -- through read calls of any kind, over all tasks
        s.written_bytes AS slurm_written_bytes -- likewise
 FROM job j
-CROSS JOIN step s ON s.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff
+JOIN step s NOT INDEXED
+  ON s.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff AND j.id = s.id >> 32
 WHERE s.step IS NOT NULL;
 
 CREATE VIEW nodes AS
@@ -112,7 +117,8 @@ SELECT j.id AS job,           -- the job's key
        s.gpu_mem_limit_bytes, -- of the smallest GPU
        s.gpu_mem_peak_bytes   -- the largest peak on one GPU
 FROM job j
-CROSS JOIN step s ON s.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff
+JOIN step s NOT INDEXED
+  ON s.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff AND j.id = s.id >> 32
 WHERE s.step IS NULL;
 
 CREATE VIEW samples AS
@@ -134,9 +140,10 @@ SELECT j.id AS job, -- the job's key
            WHEN 16 THEN net_out_packets WHEN 17 THEN net_out_bytes
        END AS value -- in the unit that the metric's name gives; a load is a number of busy units
 FROM job j
-CROSS JOIN job_series js ON js.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff
+JOIN job_series js NOT INDEXED
+  ON js.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff AND j.id = js.id >> 32
 CROSS JOIN series r ON r.id = js.series
-CROSS JOIN sample s ON s.id BETWEEN r.first_sample AND r.last_sample AND s.series = r.id
+CROSS JOIN sample s NOT INDEXED ON s.id BETWEEN r.first_sample AND r.last_sample AND s.series = r.id
 CROSS JOIN metric m
 WHERE coalesce(s.sample_time >= js.from_time, 1) AND coalesce(s.sample_time <= js.to_time, 1)
   AND value IS NOT NULL;
@@ -153,14 +160,15 @@ SELECT i.id AS input, -- the input's key
        w.message,     -- the place and the cause
        w.advice       -- what to change for next time
 FROM input i
+JOIN warning w NOT INDEXED
+  ON w.id BETWEEN i.id << 32 AND (i.id << 32) + 0xffffffff AND i.id = w.id >> 32
 LEFT JOIN job_log jl ON jl.log = i.id
 LEFT JOIN job j ON j.id = jl.job
-CROSS JOIN warning w ON w.id BETWEEN i.id << 32 AND (i.id << 32) + 0xffffffff
 WHERE jl.log IS NULL OR jl.shown_as = jl.log OR (jl.shown_as IS NOT NULL AND w.severity = 2)
 UNION ALL
 SELECT i.id, i.path, NULL, u.job_id, 'doubt', 'unclear-job',
        'it fits several jobs' || coalesce(' with id ' || u.job_id, '') || ' and was joined to none',
        'Dump Cluster, User, Submit and Start too, or name the zone with --timezone.'
 FROM unclear_claim u
-CROSS JOIN input i ON i.id = u.id >> 32
+JOIN input i ON i.id = u.id >> 32
 GROUP BY i.id, u.job_id;

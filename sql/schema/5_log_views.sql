@@ -20,8 +20,8 @@ SELECT j.id AS job,     -- the job's key
            AS incomplete -- 1 if it lacks data; the warnings view says which
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
-CROSS JOIN log l ON l.id = jl.log
-CROSS JOIN input i ON i.id = l.id;
+JOIN log l ON l.id = jl.log
+JOIN input i ON i.id = l.id;
 
 CREATE VIEW processes AS
 -- One row per process that a log tells apart. Darshan adds up the ranks of a shared file; its trace
@@ -42,7 +42,8 @@ SELECT j.id AS job,     -- the job's key
        p.rest           -- 1 in the row for all ranks together
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
-CROSS JOIN process p ON p.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff;
+JOIN process p NOT INDEXED
+  ON p.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND jl.log = p.id >> 32;
 
 CREATE VIEW files AS
 -- One row per job and path. Bytes and calls come from the lowest layer that saw them, so they count
@@ -68,8 +69,8 @@ SELECT j.id AS job,     -- the job's key
        f.processes,     -- how many touched it
        f.incomplete     -- 1 if its figures are lower bounds
 FROM job j
-CROSS JOIN job_file f ON f.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff
-CROSS JOIN path p ON p.id = f.id & 0xffffffff
+JOIN job_file f ON f.id BETWEEN j.id << 32 AND (j.id << 32) + 0xffffffff AND f.job = j.id
+JOIN path p ON p.id = f.path
 LEFT JOIN place c ON c.id = f.place;
 
 CREATE VIEW file_layers AS
@@ -97,9 +98,9 @@ SELECT j.id AS job,     -- the job's key
        f.incomplete     -- 1 if its figures are lower bounds
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
-CROSS JOIN file_io f ON f.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff
-CROSS JOIN path p ON p.id = f.path
-CROSS JOIN layer y ON y.id = f.layer
+JOIN file_io f ON f.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND f.log = jl.log
+JOIN path p ON p.id = f.path
+LEFT JOIN layer y ON y.id = f.layer
 LEFT JOIN process r ON r.id = f.process;
 
 CREATE VIEW events AS
@@ -122,12 +123,13 @@ SELECT j.id AS job,        -- the job's key
        e.op >= 16 AS failed               -- 1 if it returned an error
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as IS NOT NULL
-CROSS JOIN log l ON l.id = jl.shown_as
-CROSS JOIN chunk c ON c.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff
-CROSS JOIN path p ON p.id = c.path
-CROSS JOIN layer y ON y.id = c.layer
+JOIN log l ON l.id = jl.shown_as
+JOIN chunk c NOT INDEXED
+  ON c.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND jl.log = c.id >> 32
+JOIN path p ON p.id = c.path
+LEFT JOIN layer y ON y.id = c.layer
 LEFT JOIN process r ON r.id = c.process
-CROSS JOIN event e ON e.id BETWEEN c.first_event AND c.first_event + c.events - 1
+CROSS JOIN event e NOT INDEXED ON e.id BETWEEN c.first_event AND c.first_event + c.events - 1
 LEFT JOIN op o ON o.id = e.op & 15;
 
 CREATE VIEW messages AS
@@ -141,7 +143,8 @@ SELECT j.id AS job, -- the job's key
        m.bytes      -- their sizes added up
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
-CROSS JOIN message m ON m.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff;
+JOIN message m NOT INDEXED
+  ON m.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND jl.log = m.id >> 32;
 
 CREATE VIEW functions AS
 -- One row per process and function in an OTF or OTF2 trace.
@@ -156,7 +159,8 @@ SELECT j.id AS job,        -- the job's key
        f.self_s            -- the same without the functions that it called
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
-CROSS JOIN function_time f ON f.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff
+JOIN function_time f NOT INDEXED
+  ON f.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND f.log = jl.log
 LEFT JOIN process r ON r.id = f.process;
 
 CREATE VIEW stripes AS
@@ -173,8 +177,9 @@ SELECT j.id AS job,    -- the job's key
        s.target        -- the index of the storage target (OST)
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
-CROSS JOIN stripe s ON s.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff
-CROSS JOIN path p ON p.id = s.path;
+JOIN stripe s NOT INDEXED
+  ON s.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND jl.log = s.id >> 32
+JOIN path p ON p.id = s.path;
 
 CREATE VIEW darshan_heatmap AS
 -- One row per bin of a record of Darshan's heatmap.
@@ -193,8 +198,9 @@ SELECT j.id AS job,     -- the job's key
        CASE WHEN b.id IS NULL THEN 0 ELSE b.written_bytes END AS HEATMAP_WRITE_BIN -- bytes written
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
-CROSS JOIN heat h ON h.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff
-CROSS JOIN layer y ON y.id = h.layer
+JOIN heat h NOT INDEXED
+  ON h.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND jl.log = h.id >> 32
+LEFT JOIN layer y ON y.id = h.layer
 LEFT JOIN path p ON p.id = h.path
 LEFT JOIN process r ON r.id = h.process
 CROSS JOIN bins ON bins.bin < h.bins
