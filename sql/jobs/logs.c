@@ -12,7 +12,7 @@ struct log {
     size_t place; /* in the order of the job's claims, which does not depend on ids */
     uint64_t origin, content, sort_key;
     int64_t form, records, processes, bytes;
-    bool merged, complete_copy, exact_start, incomplete, has_events, vague;
+    bool merged, complete_copy, exact_start, incomplete, short_events, has_events, vague;
     double start_time, end_time, last_time, elapsed_s, io_s;
     char *program;
 };
@@ -23,7 +23,8 @@ static void load_log(struct store *store, struct log *log)
         store,
         "SELECT origin, content, form, records, processes, read_bytes + written_bytes, merged,"
         " complete_copy, exact_start, incomplete, program_is_vague, origin_time + start_s,"
-        " end_time, origin_time + last_s, elapsed_s, io_s, program FROM log WHERE id = ?",
+        " end_time, origin_time + last_s, elapsed_s, io_s, program, short_events"
+        " FROM log WHERE id = ?",
         "i", log->id);
     if (!store_step(store, row))
         return;
@@ -38,6 +39,7 @@ static void load_log(struct store *store, struct log *log)
     log->exact_start = store_integer(row, 8);
     log->incomplete = store_integer(row, 9);
     log->vague = store_integer(row, 10);
+    log->short_events = store_integer(row, 17);
     log->start_time = store_real(row, 11);
     log->end_time = store_real(row, 12);
     log->last_time = store_real(row, 13);
@@ -201,7 +203,9 @@ static void sum_logs(struct derived *derived, struct job *job, struct log *logs,
     size_t shown = 0;
     for (const struct log *log = logs; log < logs + count; log++) {
         shown += log->shown_as == log->id;
-        job->incomplete |= log->shown_as != HIDDEN && log->incomplete;
+        /* A dump of events beside its counters adds only its trace. */
+        if (log->shown_as != HIDDEN)
+            job->incomplete |= log->shown_as == log->id ? log->incomplete : log->short_events;
         struct rows *rows = derived_row(derived, DERIVED_JOB_LOG, 3, log->id);
         if (rows) {
             put_integer(rows, job->key);

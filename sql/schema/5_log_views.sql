@@ -16,7 +16,7 @@ SELECT j.id AS job,     -- the job's key
        l.io_s,          -- what the slowest process waited
        l.incomplete OR EXISTS (
            SELECT 1 FROM job_log dump CROSS JOIN log d ON d.id = dump.log
-           WHERE dump.job = j.id AND dump.shown_as = l.id AND d.incomplete)
+           WHERE dump.job = j.id AND dump.shown_as = l.id AND d.short_events)
            AS incomplete -- 1 if it lacks data; the warnings view says which
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
