@@ -6,17 +6,52 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
+# Debian's and Ubuntu's names for what the build, the tests and the demo need.
+PACKAGES := gcc libc6-dev pkg-config dpkg-dev scdoc libsqlite3-dev zlib1g-dev libbz2-dev \
+	libarchive-dev libxxhash-dev libjansson-dev libunistring-dev libcairo2-dev libpng-dev \
+	fonts-dejavu-core tzdata libcriterion-dev sqlite3 bzip2 xz-utils zstd zip $(MORE_PACKAGES)
+OTF2_PACKAGES := libopen-trace-format2-dev libotf2-trace-dev
+APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
+	apt-get -q -o DPkg::Lock::Timeout=300
+
+# Other goals wait for deps, and go to a second make that sees the new libraries.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: deps later-goals $(LATER_GOALS)
+$(LATER_GOALS): later-goals ; @:
+later-goals: deps
+	@$(MAKE) $(LATER_GOALS)
+
+# One unreachable source fails an update but need not fail the installation.
+deps: ## install the Debian or Ubuntu packages; other goals may follow
+	@command -v apt-get >/dev/null || \
+		{ echo 'make deps needs apt. docs/install.md covers other systems.' >&2; exit 1; }
+	@installed() { dpkg-query -Wf '$${db:Status-Status}\n' $$1 2>&1 | grep -qx installed; }; \
+	missing=$$(for name in $(PACKAGES); do installed $$name || echo $$name; done); \
+	if [ -z "$$missing" ] && installed '$(OTF2_PACKAGES)'; then exit 0; fi; \
+	$(APT) update; \
+	otf2=$$(for name in $(OTF2_PACKAGES); do \
+		apt-get -s install $$name >/dev/null 2>&1 && echo $$name && break; done); \
+	$(APT) install -y --no-install-recommends $$missing $$otf2 </dev/null
+else
+
+# Cleaning must not race with the other goals.
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
 # OTF2 is optional; OTF2=no builds without it.
-OTF2 ?= $(shell $(PKG_CONFIG) --exists otf2 && echo yes)
+OTF2 ?= $(shell $(PKG_CONFIG) --exists otf2 2>/dev/null && echo yes)
 OTF2_PACKAGE := $(if $(filter yes,$(OTF2)),otf2)
 
-libs = $(shell $(PKG_CONFIG) --silence-errors --libs $(1))
-PARSE_LIBS := $(call libs,libarchive zlib libxxhash jansson $(OTF2_PACKAGE)) -lbz2 -lm
+PARSE_PACKAGES := libarchive zlib libxxhash jansson $(OTF2_PACKAGE)
+ALL_PACKAGES := $(PARSE_PACKAGES) sqlite3 cairo libpng
+libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+PARSE_LIBS := $(call libs,$(PARSE_PACKAGES)) -lbz2 -lm
 SQL_LIBS := $(call libs,sqlite3) -lunistring
 RENDER_LIBS := $(call libs,cairo libpng) -lm
 TEST_LIBS := $(call libs,criterion)
-INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags \
-	libarchive zlib libxxhash jansson sqlite3 cairo libpng $(OTF2_PACKAGE)))
+INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(ALL_PACKAGES) 2>/dev/null))
 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DIOLOG_VERSION='"$(VERSION)"' \
 	$(if $(OTF2_PACKAGE),-DIOLOG_OTF2) -I. $(INCLUDES)
@@ -33,7 +68,7 @@ TOOL_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' \( -path '*/bench/*' -o
 PRODUCT_FILES := $(filter-out $(TEST_FILES) $(TOOL_FILES),$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all test sanitize lint format format-check tidy clean
+.PHONY: all help demo test sanitize lint format format-check tidy clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -44,9 +79,38 @@ LIBRARIES := $(addprefix $(BUILD)/lib,cmd.a sql.a render.a parse.a)
 ALL_LIBS := $(SQL_LIBS) $(RENDER_LIBS) $(PARSE_LIBS)
 SQL_FILES := $(sort $(shell find sql -name '*.sql'))
 
-all: $(PROGRAMS)
+all: $(PROGRAMS) ## build the programs into build/bin; OTF2=no leaves out libotf2
 
-$(BUILD)/%.o: %.c
+help: ## list the targets
+	@sed -n 's/^\([a-z0-9-]*\):.* ## /\1\t/p' Makefile | expand -t 16
+
+# $(call require,PACKAGES,HEADERS) fails with the names of those that are missing.
+require = missing=$$(for tool in $(firstword $(CC)) $(PKG_CONFIG); do \
+		command -v $$tool >/dev/null || echo $$tool; done); \
+	[ -n "$$missing" ] || missing=$$( \
+		for name in $(1); do $(PKG_CONFIG) --exists $$name || echo $$name; done; \
+		for name in $(2); do $(CC) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -include $$name \
+			-fsyntax-only -xc /dev/null 2>/dev/null || echo $$name; done); \
+	[ -z "$$missing" ] || { echo 'Not found:' $$missing >&2; \
+		echo 'On Debian or Ubuntu, run `make deps`. For other systems, or without root, see' \
+			'docs/install.md.' >&2; exit 1; }
+
+# Every object depends on this file, which is rewritten when the flags change.
+FLAGS := $(strip $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(ALL_LIBS))
+ifneq ($(FLAGS),$(shell cat $(BUILD)/flags 2>/dev/null))
+$(BUILD)/flags: FORCE
+endif
+$(BUILD)/flags:
+	@$(call require,$(ALL_PACKAGES),bzlib.h unistr.h)
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(subst ','\'',$(FLAGS))' >$@
+
+$(call objects,$(TEST_FILES)): | $(BUILD)/criterion-found
+$(BUILD)/criterion-found: $(BUILD)/flags
+	@$(call require,criterion)
+	@touch $@
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
@@ -62,7 +126,7 @@ $(BUILD)/%.a:
 $(BUILD)/sql_texts.c: sql/embed.awk $(SQL_FILES) $(sort $(dir $(SQL_FILES)))
 	@mkdir -p $(@D)
 	awk -f $< $(SQL_FILES) >$@
-$(BUILD)/sql_texts.o: $(BUILD)/sql_texts.c
+$(BUILD)/sql_texts.o: $(BUILD)/sql_texts.c $(BUILD)/flags
 	$(COMPILE) -c $< -o $@
 
 # --as-needed leaves each program only the libraries that it uses.
@@ -77,16 +141,26 @@ $(BUILD)/bin/iolog: $(BUILD)/cmd/front/main.o
 $(BUILD)/tests: $(call objects,$(TEST_FILES)) $(LIBRARIES)
 	$(LINK) $^ $(TEST_LIBS) $(ALL_LIBS) -o $@
 
-# ONLY='suite/*' runs some of the tests.
-test: all $(BUILD)/tests
+DEMO := $(BUILD)/demo
+demo: export IOLOG_DB := $(DEMO)/iolog.db
+demo: all ## import a sample job, print its top files and draw two figures
+	@$(RM) -r $(DEMO) && mkdir -p $(DEMO)
+	$(BUILD)/bin/iolog-import testdata/heat3d
+	$(BUILD)/bin/iolog-report --top-files
+	$(BUILD)/bin/iolog-plot --timeline -o $(DEMO)/timeline.png
+	$(BUILD)/bin/iolog-plot --heatmap -o $(DEMO)/heatmap.png
+	@echo 'The figures are $(DEMO)/timeline.png and $(DEMO)/heatmap.png.'
+	@echo 'Next, try: $(BUILD)/bin/iolog report --db $(IOLOG_DB)'
+
+test: all $(BUILD)/tests ## run the tests; ONLY='suite/*' picks some
 	@test -d ../shared/corpus || echo 'No ../shared/corpus: the tests that read it are skipped.'
 	IOLOG_BIN=$(abspath $(BUILD))/bin $(BUILD)/tests $(if $(ONLY),--filter '$(ONLY)')
 
-sanitize:
+sanitize: ## run the tests under ASan and UBSan
 	$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
-format:
+format: ## format the C files
 	clang-format -i $(C_FILES) $(HEADERS)
 
 format-check:
@@ -98,9 +172,10 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
-lint: format-check tidy
+lint: format-check tidy ## run clang-format and clang-tidy
 
-clean:
+clean: ## delete build/
 	$(RM) -r $(BUILD)
 
 -include $(C_FILES:%.c=$(BUILD)/%.d)
+endif
