@@ -160,7 +160,7 @@ SELECT j.id AS job,        -- the job's key
 FROM job j
 JOIN job_log jl ON jl.job = j.id AND jl.shown_as = jl.log
 JOIN function_time f NOT INDEXED
-  ON f.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff AND f.log = jl.log
+  ON f.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff
 LEFT JOIN process r ON r.id = f.process;
 
 CREATE VIEW stripes AS
