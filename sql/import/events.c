@@ -17,6 +17,7 @@ struct chunk_key {
 
 struct chunk {
     int64_t first_event, events, bytes[2], calls[2];
+    int64_t low_offset, high_offset; /* the latter is 0 until an offset is known */
     double start_s, end_s;
 };
 
@@ -62,7 +63,7 @@ static void close_chunk(struct digest *digest, const struct parse_event *key,
     if (!digest->settings->keep_events)
         return;
     int32_t name = name_number(digest, key->name);
-    struct rows *rows = digest_row(digest, TABLE_CHUNK, 13);
+    struct rows *rows = digest_row(digest, TABLE_CHUNK, 15);
     if (!rows)
         return;
     put_named(rows, CELL_NAME, name);
@@ -77,6 +78,8 @@ static void close_chunk(struct digest *digest, const struct parse_event *key,
     put_owned(rows, chunk->first_event);
     put_integer(rows, chunk->events);
     put_integer(rows, key->thread);
+    put_integer(rows, chunk->high_offset ? chunk->low_offset : PARSE_NONE);
+    put_integer(rows, chunk->high_offset ? chunk->high_offset : PARSE_NONE);
 }
 
 static void add_event(struct digest *digest, struct chunk *chunk, const struct parse_event *event)
@@ -90,6 +93,12 @@ static void add_event(struct digest *digest, struct chunk *chunk, const struct p
         chunk->calls[event->op]++;
         if (event->bytes > 0)
             add_count(&chunk->bytes[event->op], event->bytes);
+        if (event->bytes > 0 && event->offset >= 0 &&
+            event->offset < LARGEST_COUNT - event->bytes) {
+            if (!chunk->high_offset || event->offset < chunk->low_offset)
+                chunk->low_offset = event->offset;
+            keep_largest(&chunk->high_offset, event->offset + event->bytes);
+        }
     }
     chunk->events++;
     struct rows *rows = digest->settings->keep_events ? digest_row(digest, TABLE_EVENT, 6) : NULL;

@@ -75,7 +75,7 @@ static void put_file_row(struct digest *digest, const struct file_row *row, int6
     const struct parse_totals *totals = row->totals;
     const struct parse_transfer_totals *read = &totals->transfer[PARSE_READ];
     const struct parse_transfer_totals *write = &totals->transfer[PARSE_WRITE];
-    struct rows *rows = digest_row(digest, TABLE_FILE_IO, 24);
+    struct rows *rows = digest_row(digest, TABLE_FILE_IO, 27);
     if (!rows)
         return;
     put_cell(rows, CELL_OWNER, 0);
@@ -102,6 +102,10 @@ static void put_file_row(struct digest *digest, const struct file_row *row, int6
     put_integer(rows, digest->input.run.short_totals >> totals->layer & 1);
     uint8_t sizes[PACKED_SIZES_BYTES];
     put_blob(rows, sizes, pack_sizes(totals, sizes));
+    bool shared = totals->process == PARSE_ALL_PROCESSES;
+    put_integer(rows, shared ? totals->slowest.rank : PARSE_NONE);
+    put_integer(rows, shared ? totals->slowest.bytes : PARSE_NONE);
+    put_real(rows, shared ? totals_wall_time(totals, digest->input.run.processes) : NAN);
     digest_note_time(digest, fmin(read->first_s, write->first_s));
     digest_note_time(digest, fmax(read->last_s, write->last_s));
 }

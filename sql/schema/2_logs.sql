@@ -80,7 +80,10 @@ CREATE TABLE file_io (
     read_extent   INTEGER,          -- highest byte read, plus one
     processes     INTEGER NOT NULL, -- that touched the file; 0 on all of its rows but the first
     incomplete    INTEGER NOT NULL,
-    sizes         BLOB              -- access sizes, for store_add_sizes()
+    sizes         BLOB,             -- access sizes, for store_add_sizes()
+    slowest_rank  INTEGER,          -- these three only for a shared record
+    slowest_bytes INTEGER,
+    slowest_s     REAL
 );
 
 -- The sums of file_io per log, layer and kind.
@@ -158,7 +161,9 @@ CREATE TABLE chunk (
     writes        INTEGER NOT NULL,
     first_event   INTEGER NOT NULL,
     events        INTEGER NOT NULL,
-    thread        INTEGER
+    thread        INTEGER,
+    low_offset    INTEGER, -- the range of the file that its transfers touched, half-open
+    high_offset   INTEGER
 );
 
 CREATE TABLE event (
