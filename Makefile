@@ -68,7 +68,7 @@ TOOL_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' \( -path '*/bench/*' -o
 PRODUCT_FILES := $(filter-out $(TEST_FILES) $(TOOL_FILES),$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all help demo test sanitize lint format format-check tidy clean FORCE
+.PHONY: all help demo test sanitize fuzz lint format format-check tidy clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -159,6 +159,16 @@ test: all $(BUILD)/tests ## run the tests; ONLY='suite/*' picks some
 sanitize: ## run the tests under ASan and UBSan
 	$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+# libFuzzer needs clang. ONLY='strace otf' runs some of the targets that cmd/fuzz/run lists.
+FUZZ_SECONDS ?= 300
+fuzz: ## fuzz each parser for FUZZ_SECONDS (300)
+	$(MAKE) $(BUILD)/fuzz/harness BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	cmd/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(ONLY)
+
+$(BUILD)/harness: $(BUILD)/cmd/fuzz/harness.o $(BUILD)/libsql.a $(BUILD)/libparse.a
+	$(LINK) -fsanitize=fuzzer $^ $(SQL_LIBS) $(PARSE_LIBS) -o $@
 
 format: ## format the C files
 	clang-format -i $(C_FILES) $(HEADERS)

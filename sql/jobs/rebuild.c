@@ -181,7 +181,7 @@ static void delete_old_jobs(struct rebuild *r)
 /* A job keeps the key of the old job whose first claim it has. */
 static int64_t key_for(struct rebuild *r, const struct claim *claims, size_t count)
 {
-    for (struct old_job *old = r->old_jobs; old < r->old_jobs + r->old_count; old++)
+    for (struct old_job *old = r->old_jobs; old && old < r->old_jobs + r->old_count; old++)
         for (size_t i = 0; i < count; i++)
             if (claims[i].id == old->first_claim || (r->old_count == 1 && r->linked.groups == 1))
                 return old->key;
