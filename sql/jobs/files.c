@@ -1,5 +1,5 @@
-/* job_file: each path's figures over a job's logs, from the rows of file_io that count. This is
- * three times as fast as GROUP BY, which sorts. */
+/* job_file: each path's figures over a job's logs, from the rows of file_io that count; and their
+ * sums in job_place. This is three times as fast as GROUP BY, which sorts. */
 #include "sql/jobs/group.h"
 
 #include <stdlib.h>
@@ -106,6 +106,66 @@ static void put_file(struct derived *derived, struct job *job, const struct file
     put_integer(rows, file->incomplete);
 }
 
+struct place {
+    int64_t files, moved_files[2], both_files, bytes[2], calls[2], opens, reread_bytes;
+    double seconds[3];
+    bool incomplete;
+};
+
+static void add_to_place(struct store *store, struct parse_index *places, const struct file *file)
+{
+    const int64_t key[] = {file->place, file->kind};
+    int32_t number = parse_index_add(places, key, sizeof key);
+    if (number < 0) {
+        store_out_of_memory(store);
+        return;
+    }
+    struct place *place = parse_index_value(places, number);
+    if (!place->files++)
+        *place = (struct place){.files = 1,
+                                .bytes = {PARSE_NONE, PARSE_NONE},
+                                .calls = {PARSE_NONE, PARSE_NONE},
+                                .opens = PARSE_NONE,
+                                .reread_bytes = PARSE_NONE,
+                                .seconds = {NAN, NAN, NAN}};
+    for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
+        place->moved_files[op] += file->bytes[op] > 0;
+        add_count(&place->bytes[op], file->bytes[op]);
+        add_count(&place->calls[op], file->calls[op]);
+    }
+    int64_t read = file->bytes[PARSE_READ];
+    place->both_files += read > 0 && file->bytes[PARSE_WRITE] > 0;
+    add_count(&place->opens, file->opens);
+    if (read > 0 && file->read_extent > 0)
+        add_count(&place->reread_bytes, read > file->read_extent ? read - file->read_extent : 0);
+    for (int part = 0; part < 3; part++)
+        add_time(&place->seconds[part], file->seconds[part]);
+    place->incomplete |= file->incomplete;
+}
+
+static void put_places(struct derived *derived, const struct job *job,
+                       const struct parse_index *places)
+{
+    for (int32_t i = 0; (size_t)i < places->count; i++) {
+        struct rows *rows =
+            derived_row(derived, DERIVED_JOB_PLACE, 17, STORE_FIRST_ID(job->key) + i);
+        if (!rows)
+            return;
+        int64_t key[2];
+        memcpy(key, parse_index_key(places, i), sizeof key);
+        const struct place *p = parse_index_value(places, i);
+        const int64_t counts[] = {
+            key[0],        key[1],         p->files,    p->moved_files[0], p->moved_files[1],
+            p->both_files, p->bytes[0],    p->bytes[1], p->calls[0],       p->calls[1],
+            p->opens,      p->reread_bytes};
+        for (size_t column = 0; column < sizeof counts / sizeof counts[0]; column++)
+            put_integer(rows, counts[column]);
+        for (int part = 0; part < 3; part++)
+            put_real(rows, p->seconds[part]);
+        put_integer(rows, p->incomplete);
+    }
+}
+
 static int compare_keys(const void *left, const void *right)
 {
     return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
@@ -127,8 +187,14 @@ void job_sum_files(struct derived *derived, struct job *job, const int64_t *logs
         store_out_of_memory(derived->store);
     else if (!sorted)
         qsort(order, files.count, sizeof *order, compare_keys);
-    for (size_t i = 0; order && i < files.count; i++)
-        put_file(derived, job, parse_index_value(&files, (int32_t)(order[i] & INT32_MAX)));
+    struct parse_index places = {.value_size = sizeof(struct place)};
+    for (size_t i = 0; order && i < files.count; i++) {
+        const struct file *file = parse_index_value(&files, (int32_t)(order[i] & INT32_MAX));
+        put_file(derived, job, file);
+        add_to_place(derived->store, &places, file);
+    }
+    put_places(derived, job, &places);
+    parse_index_clear(&places);
     free(order);
     parse_index_clear(&files);
 }

@@ -11,7 +11,7 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 static const char *const derived_names[DERIVED_TABLES] = {
-    "job", "step", "job_log", "job_series", "job_file", "unclear_claim",
+    "job", "step", "job_log", "job_series", "job_file", "job_place", "unclear_claim",
 };
 
 struct rebuild {
@@ -155,6 +155,7 @@ static void delete_old_jobs(struct rebuild *r)
         "DELETE FROM step WHERE id " STORE_OWNED,
         "DELETE FROM job_series WHERE id " STORE_OWNED,
         "DELETE FROM job_file WHERE id " STORE_OWNED,
+        "DELETE FROM job_place WHERE id " STORE_OWNED,
     };
     struct store *store = r->derived.store;
     for (size_t i = 0; i < r->linked.bucket_count; i++) {

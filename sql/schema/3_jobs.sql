@@ -179,6 +179,27 @@ CREATE TABLE job_file (
 );
 CREATE INDEX job_file_by_path ON job_file (path);
 
+-- The sums of job_file per job, place and kind, so that lists of directories need not read files.
+CREATE TABLE job_place (
+    id            INTEGER PRIMARY KEY,
+    place         INTEGER NOT NULL,
+    kind          INTEGER NOT NULL,
+    files         INTEGER NOT NULL,
+    read_files    INTEGER NOT NULL, -- that were read, written, or both
+    written_files INTEGER NOT NULL,
+    both_files    INTEGER NOT NULL,
+    read_bytes    INTEGER,
+    written_bytes INTEGER,
+    reads         INTEGER,
+    writes        INTEGER,
+    opens         INTEGER,
+    reread_bytes  INTEGER,          -- what was read beyond each file's read_extent
+    read_s        REAL,
+    write_s       REAL,
+    meta_s        REAL,
+    incomplete    INTEGER NOT NULL
+);
+
 -- Claims that fit several jobs alike, under the claim's id.
 CREATE TABLE unclear_claim (
     id     INTEGER PRIMARY KEY,
