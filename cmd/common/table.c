@@ -135,6 +135,11 @@ static void put_value(const struct table *table, struct table_value value)
     }
 }
 
+static bool is_for_people(const struct table *table)
+{
+    return table->style.format == FORMAT_TABLE || table->style.format == FORMAT_HTML;
+}
+
 struct table *table_open(FILE *out, const struct table_style *style, const char *const *names,
                          size_t count)
 {
@@ -143,7 +148,7 @@ struct table *table_open(FILE *out, const struct table_style *style, const char 
     while (table->incomplete_column < count &&
            strcmp(names[table->incomplete_column], "incomplete") != 0)
         table->incomplete_column++;
-    if (style->format == FORMAT_TABLE)
+    if (is_for_people(table))
         people_open(table);
     if (style->format == FORMAT_JSON) {
         table->keys = cli_need(calloc(count + 1, sizeof *table->keys));
@@ -164,7 +169,7 @@ void table_add(struct table *table, const struct table_value *values)
         table->incomplete_column < table->count && flag->type == VALUE_INTEGER && flag->integer;
     table->outcome.incomplete |= incomplete;
     table->outcome.rows++;
-    if (table->style.format == FORMAT_TABLE) {
+    if (is_for_people(table)) {
         people_add(table, values, incomplete);
         return;
     }
@@ -185,7 +190,7 @@ void table_add(struct table *table, const struct table_value *values)
 struct table_outcome table_close(struct table *table)
 {
     struct table_outcome outcome = table->outcome;
-    if (table->style.format == FORMAT_TABLE)
+    if (is_for_people(table))
         people_close(table);
     if (table->keys)
         fputs(outcome.rows ? "\n]\n" : "[]\n", table->out);

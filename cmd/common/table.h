@@ -17,6 +17,7 @@ enum table_format {
     FORMAT_TABLE,
     FORMAT_CSV,
     FORMAT_JSON,
+    FORMAT_HTML, /* a table for people, as markup */
 };
 const char *cli_format(const struct cli_option *option, const char *argument); /* table_format */
 
@@ -25,7 +26,8 @@ struct table_value {
         VALUE_NULL,
         VALUE_INTEGER,
         VALUE_REAL,
-        VALUE_TEXT
+        VALUE_TEXT,
+        VALUE_FIGURE /* for people only: text that is aligned as a number */
     } type;
     union {
         int64_t integer;
@@ -69,6 +71,8 @@ struct table_outcome table_print(FILE *out, const struct table_style *style, str
 char *table_cell(const char *name, struct table_value value, bool at_least);
 /* "read_bytes" is headed "read". */
 struct short_text table_heading(const char *name);
+/* Writes safe text so that it stays text in HTML, in an attribute too. */
+void put_html(FILE *out, const char *text);
 /* The width to fit, or 0 if `out` is no terminal. */
 int terminal_width(FILE *out);
 bool uses_colour(FILE *out);

@@ -49,8 +49,10 @@ static enum unit unit_of(const char *name)
     /* Only known counts get separators, since anything else may be an id to copy. */
     return is_listed(name,
                      " reads writes opens files calls messages processes jobs logs syncs stats "
-                     "seeks users events nodes cpus ") ||
-                   ends_with(name, "_files") || ends_with(name, "_hours")
+                     "seeks users events nodes cpus gpus tasks samples passes ratio runs ") ||
+                   ends_with(name, "_files") || ends_with(name, "_hours") ||
+                   ends_with(name, "_load") || ends_with(name, "_ratio") ||
+                   ends_with(name, "_processes") || ends_with(name, "_jobs")
                ? UNIT_NONE
                : UNIT_LABEL;
 }
@@ -101,7 +103,7 @@ static struct short_text number_text(const char *name, struct table_value value)
 
 char *table_cell(const char *name, struct table_value value, bool at_least)
 {
-    if (value.type == VALUE_TEXT)
+    if (value.type == VALUE_TEXT || value.type == VALUE_FIGURE)
         return safe_text(value.text);
     if (value.type == VALUE_NULL)
         return cli_need(strdup("-"));
@@ -115,11 +117,34 @@ char *table_cell(const char *name, struct table_value value, bool at_least)
 struct short_text table_heading(const char *name)
 {
     static const char *const renamed[][2] = {
-        {"io_s", "I/O time"},           {"io_share", "I/O share"},
-        {"read_s", "read time"},        {"write_s", "write time"},
-        {"meta_s", "meta time"},        {"cpu_s", "CPU time"},
-        {"cpu_efficiency", "CPU used"}, {"mem_efficiency", "memory used"},
-        {"gpu_efficiency", "GPU used"}, {"job_id", "job id"},
+        {"io_s", "I/O time"},
+        {"io_share", "I/O share"},
+        {"read_s", "read time"},
+        {"write_s", "write time"},
+        {"meta_s", "meta time"},
+        {"cpu_s", "CPU time"},
+        {"cpu_efficiency", "CPU used"},
+        {"mem_efficiency", "mem used"},
+        {"gpu_efficiency", "GPU used"},
+        {"job_id", "job id"},
+        {"time_efficiency", "time used"},
+        {"unused_core_hours", "idle CPU h"},
+        {"unused_gpu_hours", "idle GPU h"},
+        {"cpus", "CPUs"},
+        {"gpus", "GPUs"},
+        {"cpu_load", "CPU load"},
+        {"gpu_load", "GPU load"},
+        {"gpu_mem_peak_bytes", "GPU mem peak"},
+        {"gpu_mem_limit_bytes", "GPU mem limit"},
+        {"max_rss_bytes", "largest task"},
+        {"slurm_read_bytes", "Slurm read"},
+        {"slurm_written_bytes", "Slurm written"},
+        {"suggested_time_s", "next time"},
+        {"suggested_mem_bytes", "next mem"},
+        {"suggested_cpus", "next CPUs"},
+        {"io_bytes_per_s", "rate"},
+        {"cost_share", "of the run"},
+        {"fs_type", "type"},
     };
     static const char *const units[] = {"_bytes", "_s", "_time", "_j"};
     struct short_text heading;

@@ -20,7 +20,10 @@ struct table {
         bool numeric, optional, known, varies;
     } * columns;
     size_t column_count;
-    char **cells;
+    struct table_cell {
+        char *text;
+        double number; /* to sort by; NAN if there is none */
+    } * cells;
     size_t cell_count, cell_capacity;
     bool laid_out, fitted;
 };
@@ -28,5 +31,9 @@ struct table {
 void people_open(struct table *table);
 void people_add(struct table *table, const struct table_value *values, bool incomplete);
 void people_close(struct table *table);
+
+/* Writes the visible cells as a row, or as the headings that open the table. */
+void html_row(const struct table *table, const struct table_cell *cells, bool headings);
+void html_close(const struct table *table);
 
 #endif

@@ -2,6 +2,7 @@
  */
 #include "cmd/common/table_parts.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -82,42 +83,48 @@ static void fit(struct table *table, int room)
     table->fitted = true;
 }
 
-static void print_row(const struct table *table, char **cells)
+static void align_row(const struct table *table, const struct table_cell *cells, bool headings)
 {
+    bool bold = headings && uses_colour(table->out);
+    fputs(bold ? "\033[1m" : "", table->out);
     int gap = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         const struct table_column *column = &table->columns[i];
-        if (column->width && table->fitted && !column->numeric)
-            shorten_text(cells[i], column->width);
-        if (column->width) {
-            int room = column->width - text_columns(cells[i]);
-            room = room > 0 ? room : 0;
-            fprintf(table->out, "%*s%s", gap + (column->numeric ? room : 0), "", cells[i]);
-            gap = GAP + (column->numeric ? 0 : room);
-        }
-        free(cells[i]);
+        if (!column->width)
+            continue;
+        if (table->fitted && !column->numeric)
+            shorten_text(cells[i].text, column->width);
+        int room = column->width - text_columns(cells[i].text);
+        room = room > 0 ? room : 0;
+        fprintf(table->out, "%*s%s", gap + (column->numeric ? room : 0), "", cells[i].text);
+        gap = GAP + (column->numeric ? 0 : room);
     }
+    fputs(bold ? "\033[0m\n" : "\n", table->out);
+}
+
+static void print_row(const struct table *table, struct table_cell *cells, bool headings)
+{
+    (table->style.format == FORMAT_HTML ? html_row : align_row)(table, cells, headings);
+    for (size_t i = 0; i < table->column_count; i++)
+        free(cells[i].text);
 }
 
 static void lay_out(struct table *table)
 {
-    char **headings = cli_need(calloc(table->column_count + 1, sizeof *headings));
+    struct table_cell *headings = cli_need(calloc(table->column_count + 1, sizeof *headings));
     for (size_t i = 0; i < table->column_count; i++) {
         struct table_column *column = &table->columns[i];
         const char *name = table->names[column->source];
-        headings[i] = safe_text(table->style.columns ? table_heading(name).text : name);
-        if (text_columns(headings[i]) > column->width)
-            column->width = text_columns(headings[i]);
+        headings[i].text = safe_text(table->style.columns ? table_heading(name).text : name);
+        if (text_columns(headings[i].text) > column->width)
+            column->width = text_columns(headings[i].text);
         if (table->style.columns && (!column->known || (column->optional && !column->varies)))
             column->width = 0;
     }
-    int room = terminal_width(table->out);
+    int room = table->style.format == FORMAT_HTML ? 0 : terminal_width(table->out);
     if (room)
         fit(table, room);
-    bool colour = uses_colour(table->out);
-    fputs(colour ? "\033[1m" : "", table->out);
-    print_row(table, headings);
-    fputs(colour ? "\033[0m\n" : "\n", table->out);
+    print_row(table, headings, true);
     free(headings);
     table->laid_out = true;
 }
@@ -126,10 +133,8 @@ static void print_held(struct table *table)
 {
     if (!table->laid_out)
         lay_out(table);
-    for (size_t at = 0; at < table->cell_count; at += table->column_count) {
-        print_row(table, &table->cells[at]);
-        fputc('\n', table->out);
-    }
+    for (size_t at = 0; at < table->cell_count; at += table->column_count)
+        print_row(table, &table->cells[at], false);
     table->cell_count = 0;
 }
 
@@ -142,14 +147,17 @@ void people_add(struct table *table, const struct table_value *values, bool inco
         struct table_column *column = &table->columns[i];
         struct table_value value = values[column->source];
         char *cell = table_cell(table->names[column->source], value, incomplete);
-        table->cells[table->cell_count++] = cell;
+        double number = value.type == VALUE_INTEGER ? (double)value.integer
+                        : value.type == VALUE_REAL  ? value.real
+                                                    : NAN;
+        table->cells[table->cell_count++] = (struct table_cell){cell, number};
         if (table->laid_out)
             continue;
         if (text_columns(cell) > column->width)
             column->width = text_columns(cell);
-        column->numeric |= value.type == VALUE_INTEGER || value.type == VALUE_REAL;
+        column->numeric |= value.type != VALUE_NULL && value.type != VALUE_TEXT;
         column->known |= value.type != VALUE_NULL;
-        column->varies |= strcmp(cell, table->cells[i]) != 0;
+        column->varies |= strcmp(cell, table->cells[i].text) != 0;
     }
     if (table->laid_out || table->outcome.rows == LAYOUT_ROWS)
         print_held(table);
@@ -159,6 +167,8 @@ void people_close(struct table *table)
 {
     if (table->outcome.rows || !table->style.columns)
         print_held(table);
+    if (table->laid_out && table->style.format == FORMAT_HTML)
+        html_close(table);
     free(table->cells);
     free(table->columns);
 }

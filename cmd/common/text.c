@@ -63,7 +63,7 @@ struct short_text human_number(double number)
         return formatted("-");
     if (fabs(number) >= 99.95 && fabs(number) < 1e15)
         return human_count(llround(number));
-    return formatted("%.3g", number);
+    return formatted(number > 0 && number < 0.001 ? "<0.001" : "%.3g", number);
 }
 
 struct short_text human_duration(double seconds)
