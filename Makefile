@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 # Debian's and Ubuntu's names for what the build, the tests and the demo need.
@@ -140,6 +141,71 @@ $(BUILD)/bin/iolog: $(BUILD)/cmd/front/main.o
 
 $(BUILD)/tests: $(call objects,$(TEST_FILES)) $(LIBRARIES)
 	$(LINK) $^ $(TEST_LIBS) $(ALL_LIBS) -o $@
+
+# The library that is installed: one object, in which only the names of parse.h stay global.
+all: $(BUILD)/libiolog-parse.a
+$(BUILD)/libiolog-parse.a: $(BUILD)/iolog-parse.o
+$(BUILD)/iolog-parse.o: $(call objects,$(filter libparse/%,$(PRODUCT_FILES)))
+	$(CC) -r -nostdlib $^ -o $@
+	$(OBJCOPY) $$(grep -ow 'parse_[a-z_]*' libparse/parse.h | sort -u | sed 's/^/-G /') $@
+
+# Man pages take their options and examples from --help. Without scdoc they are left out.
+MAN_PAGES := $(PROGRAMS:$(BUILD)/bin/%=$(BUILD)/man/%.1)
+SCDOC := $(shell command -v scdoc)
+all: $(if $(SCDOC),$(MAN_PAGES))
+$(BUILD)/man/%.1: $(BUILD)/bin/% docs/man/page.awk docs/man/%.scd docs/man/common.scd
+	@mkdir -p $(@D)
+	$< --help | awk -v version=$(VERSION) -f docs/man/page.awk - $(filter %.scd,$^) >$@.scd
+	$(SCDOC) <$@.scd >$@
+
+# Not every shell expands the ~ of PREFIX=~/opt, and the pkg-config file needs an absolute path.
+ifeq ($(filter /%,$(firstword $(PREFIX))),)
+override PREFIX := $(abspath $(patsubst ~/%,$(HOME)/%,$(PREFIX)))
+endif
+ROOT = "$(DESTDIR)$(PREFIX)"
+COMPLETIONS = $(ROOT)/share/bash-completion/completions
+DOC_FILES = $(wildcard README.md) $(shell find docs -type f ! -path 'docs/man/*')
+
+.PHONY: install uninstall dist deb
+install: all ## install into PREFIX (/usr/local), below DESTDIR if that is set
+	install -Dm755 -t $(ROOT)/bin $(PROGRAMS)
+	install -Dm644 -t $(ROOT)/include/iolog libparse/parse.h
+	install -Dm644 -t $(ROOT)/lib $(BUILD)/libiolog-parse.a
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' -e 's|@REQUIRES@|$(PARSE_PACKAGES)|' \
+		libparse/iolog-parse.pc.in | install -Dm644 /dev/stdin $(ROOT)/lib/pkgconfig/iolog-parse.pc
+	install -Dm644 cmd/front/completion.bash $(COMPLETIONS)/iolog
+	for name in $(COMMANDS); do ln -sf iolog $(COMPLETIONS)/iolog-$$name || exit; done
+	@for file in $(DOC_FILES); do case $$file in *.sh) mode=755 ;; *) mode=644 ;; esac; \
+		install -Dm$$mode $$file $(ROOT)/share/doc/iolog/$$file || exit; done
+	$(if $(SCDOC),install -Dm644 -t $(ROOT)/share/man/man1 $(MAN_PAGES),\
+		@echo 'No scdoc: the man pages are left out.')
+
+uninstall: ## remove what install put there
+	for name in $(notdir $(PROGRAMS)); do \
+		$(RM) $(ROOT)/bin/$$name $(ROOT)/share/man/man1/$$name.1 $(COMPLETIONS)/$$name || exit; done
+	$(RM) $(ROOT)/lib/libiolog-parse.a $(ROOT)/lib/pkgconfig/iolog-parse.pc
+	$(RM) -r $(ROOT)/include/iolog $(ROOT)/share/doc/iolog
+
+dist: ## pack the last commit into build/iolog-VERSION.tar.gz
+	@mkdir -p $(BUILD)
+	git archive --prefix=iolog-$(VERSION)/ -o $(BUILD)/iolog-$(VERSION).tar.gz HEAD
+
+# dpkg-shlibdeps wants to start in a folder that has a debian/control.
+DEB := $(abspath $(BUILD))/deb
+deb: all ## make a package for this Debian or Ubuntu release, in build/
+	$(RM) -r $(DEB)
+	$(MAKE) -s install DESTDIR=$(DEB)/debian/iolog PREFIX=/usr
+	install -dm755 $(DEB)/debian/iolog/DEBIAN && touch $(DEB)/debian/control
+	cd $(DEB)/debian/iolog/usr && strip bin/* && strip -g lib/*.a && gzip -9n share/man/man1/*
+	cd $(DEB) && libraries=$$(dpkg-shlibdeps -O debian/iolog/usr/bin/*) && printf '%s\n' \
+		'Package: iolog' 'Version: $(VERSION)' "Architecture: $$(dpkg --print-architecture)" \
+		'Maintainer: The iolog project' 'Section: science' 'Priority: optional' \
+		"Installed-Size: $$(du -sk debian/iolog | cut -f1)" \
+		"Depends: $${libraries#*=}, fonts-dejavu-core, tzdata" 'Suggests: sqlite3' \
+		'Description: offline analysis of the I/O of HPC jobs' \
+		' Reports, figures and SQL from Darshan logs, Slurm dumps and traces.' \
+		>debian/iolog/DEBIAN/control
+	dpkg-deb --root-owner-group --build $(DEB)/debian/iolog $(BUILD)
 
 DEMO := $(BUILD)/demo
 demo: export IOLOG_DB := $(DEMO)/iolog.db
