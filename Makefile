@@ -255,3 +255,6 @@ clean: ## delete build/
 
 -include $(C_FILES:%.c=$(BUILD)/%.d)
 endif
+
+docs/views.md: $(BUILD)/bin/iolog-sql docs/views.awk
+	$< --schema | awk -f docs/views.awk >$@

@@ -27,6 +27,9 @@ char *query_in(const char *store, const char *sql);
  * stores can be compared. */
 char *all_views(const char *store);
 
+/* Fails the test with the lines that differ. */
+void assert_same(const char *actual, const char *expected, const char *subject);
+
 #define HEAT3D "testdata/heat3d/alice_heat3d_id4103-699_1-2-72988-9767258917274784293_1.darshan"
 
 #endif

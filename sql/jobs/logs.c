@@ -206,6 +206,8 @@ static void sum_logs(struct derived *derived, struct job *job, struct log *logs,
         /* A dump of events beside its counters adds only its trace. */
         if (log->shown_as != HIDDEN)
             job->incomplete |= log->shown_as == log->id ? log->incomplete : log->short_events;
+        if (log->shown_as != HIDDEN && log->shown_as != log->id)
+            join_dumps(derived->store, log->shown_as, log->id);
         struct rows *rows = derived_row(derived, DERIVED_JOB_LOG, 3, log->id);
         if (rows) {
             put_integer(rows, job->key);

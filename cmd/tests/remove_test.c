@@ -1,0 +1,54 @@
+#include "cmd/tests/run.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#define TWO_JOBS                                                                                   \
+    "JobID|User|State|Start|Elapsed\n1|a|COMPLETED|1600000000|00:01:00\n"                          \
+    "2|b|FAILED|1700000000|00:01:00\n"
+
+Test(remove, a_job_goes_with_all_its_facts_and_can_come_back)
+{
+    run_ok("iolog-import %s; cp $IOLOG_DB $T/before.db; iolog-import testdata/heat3d",
+           write_text("dump", TWO_JOBS));
+    char *whole = all_views("iolog.db");
+    assert_holds(run_ok("iolog-remove --job 4103 --dry-run"), "Would remove 1 job and 3 inputs");
+    cr_assert_str_eq(all_views("iolog.db"), whole);
+
+    assert_holds(run_ok("iolog-remove --job 4103"), "extract_4103.csv");
+    cr_assert_str_eq(all_views("iolog.db"), all_views("before.db"));
+    assert_query("SELECT (SELECT count(*) FROM path) + (SELECT count(*) FROM event)"
+                 " + (SELECT count(*) FROM sample) + (SELECT count(*) FROM raw_posix)",
+                 "0");
+    char *pages = query("PRAGMA page_count");
+    run_ok("iolog-import testdata/heat3d");
+    cr_assert_str_eq(all_views("iolog.db"), whole);
+    assert_query("PRAGMA page_count", pages);
+}
+
+Test(remove, an_input_goes_and_its_job_is_rebuilt)
+{
+    run_ok("iolog-import testdata/heat3d; iolog-remove --input ./" HEAT3D);
+    run_ok("iolog-import --db $T/rest.db testdata/heat3d/*.txt testdata/heat3d/*.csv");
+    cr_assert_str_eq(all_views("iolog.db"), all_views("rest.db"));
+    run_ok("iolog-remove --input testdata/");
+    assert_query("SELECT count(*) FROM jobs", "0");
+}
+
+Test(remove, a_dump_keeps_its_other_jobs)
+{
+    run_ok("iolog-import %s; iolog-remove --before 2021-01-01", write_text("dump", TWO_JOBS));
+    assert_query("SELECT job_id FROM jobs", "2");
+    run_ok("iolog-import $T/dump");
+    assert_query("SELECT job_id FROM jobs ORDER BY 1", "1\n2");
+}
+
+Test(remove, what_is_not_there_is_an_error)
+{
+    run_ok("iolog-import " HEAT3D);
+    cr_expect_eq(run("iolog-remove --job 5").status, 1);
+    cr_expect_eq(run("iolog-remove --input testdata/heat").status, 1);
+    cr_expect_eq(run("iolog-remove").status, 2);
+    cr_expect_eq(run("iolog-remove --before 2020-01-01").status, 0);
+    assert_query("SELECT count(*) FROM jobs", "1");
+}
