@@ -69,7 +69,7 @@ TOOL_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' \( -path '*/bench/*' -o
 PRODUCT_FILES := $(filter-out $(TEST_FILES) $(TOOL_FILES),$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all help demo test sanitize fuzz lint format format-check tidy clean FORCE
+.PHONY: all help demo test bench sanitize fuzz lint format format-check tidy clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -236,6 +236,17 @@ fuzz: ## fuzz each parser for FUZZ_SECONDS (300)
 $(BUILD)/harness: $(BUILD)/cmd/fuzz/harness.o $(BUILD)/libsql.a $(BUILD)/libparse.a
 	$(LINK) -fsanitize=fuzzer $^ $(SQL_LIBS) $(PARSE_LIBS) -o $@
 
+BENCH_TOOLS := $(addprefix $(BUILD)/cmd/bench/,measure generate/darshan \
+	$(if $(OTF2_PACKAGE),generate/otf2))
+bench: all $(BENCH_TOOLS) ## time whole commands; PARTS='darshan text views merge growth' picks some
+	cmd/bench/run.sh $(BUILD) $(PARTS)
+
+$(BENCH_TOOLS): %: %.o
+	$(LINK) $< $(PARSE_LIBS) -o $@
+
+docs/views.md: $(BUILD)/bin/iolog-sql docs/views.awk
+	$< --schema | awk -f docs/views.awk >$@
+
 format: ## format the C files
 	clang-format -i $(C_FILES) $(HEADERS)
 
@@ -255,6 +266,3 @@ clean: ## delete build/
 
 -include $(C_FILES:%.c=$(BUILD)/%.d)
 endif
-
-docs/views.md: $(BUILD)/bin/iolog-sql docs/views.awk
-	$< --schema | awk -f docs/views.awk >$@

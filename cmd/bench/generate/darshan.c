@@ -11,7 +11,11 @@
 #include <xxhash.h>
 #include <zlib.h>
 
-enum { POSIX_SLOT = 1, DXT_SLOT = 10, SLOTS = 64 };
+enum {
+    POSIX_SLOT = 1,
+    DXT_SLOT = 10,
+    SLOTS = 64
+};
 /* Places in a POSIX record of version 4, in words. */
 enum {
     OPENS = 2,
@@ -78,7 +82,8 @@ static void put_name(struct log *log, int64_t file)
 
 static double start_of(const struct log *log, int64_t file, int64_t event)
 {
-    return 0.5 + 59 * ((double)file + (double)event / (double)(log->events + 1)) / (double)log->files;
+    return 0.5 +
+           59 * ((double)file + (double)event / (double)(log->events + 1)) / (double)log->files;
 }
 
 static void put_counters(struct log *log, int64_t file)
@@ -100,7 +105,11 @@ static void put_counters(struct log *log, int64_t file)
 
 static void put_trace(struct log *log, int64_t file)
 {
-    enum { HOST = 3, WRITE_COUNT = 11, READ_COUNT = 12 };
+    enum {
+        HOST = 3,
+        WRITE_COUNT = 11,
+        READ_COUNT = 12
+    };
     char name[128];
     union word words[READ_COUNT + 1] = {{.integer = (int64_t)file_id(log, file, name)}};
     int64_t size = 2000 + (int64_t)((uint64_t)words[0].integer % 6000);
@@ -117,7 +126,8 @@ static void put_trace(struct log *log, int64_t file)
     }
 }
 
-static void put_region(struct log *log, void (*put_record)(struct log *, int64_t), uint64_t place[2])
+static void put_region(struct log *log, void (*put_record)(struct log *, int64_t),
+                       uint64_t place[2])
 {
     place[0] = (uint64_t)ftell(log->out);
     deflateReset(&log->zlib);
@@ -131,10 +141,11 @@ static void put_log(struct log *log)
 {
     struct header header = {.version = "3.41", .magic = 6567223};
     int64_t start = 1790000000 + log->job * 100, fraction = log->process * 1000;
-    int64_t job[] = {1000 + log->job % 25, start, fraction, start + 60, fraction, 1, 600000 + log->job};
+    int64_t job[] = {1000 + log->job % 25, start, fraction, start + 60, fraction, 1,
+                     600000 + log->job};
     char metadata[1024] = "lib_ver=3.5.0\n", text[128];
-    snprintf(text, sizeof text, "/apps/solver%" PRId64 " %" PRId64 "\nlustre\t/scratch", log->job % 8,
-             log->process);
+    snprintf(text, sizeof text, "/apps/solver%" PRId64 " %" PRId64 "\nlustre\t/scratch",
+             log->job % 8, log->process);
     fwrite(&header, sizeof header, 1, log->out);
     deflateReset(&log->zlib);
     put(log, job, sizeof job, Z_NO_FLUSH);
@@ -165,7 +176,8 @@ int main(int argc, char **argv)
             int length = snprintf(path, sizeof path - 128, "%s/%03" PRId64, argv[1], log.job / 50);
             mkdir(path, 0777);
             snprintf(path + length, 128,
-                     "/user%" PRId64 "_solver%" PRId64 "_id%" PRId64 "-%" PRId64 "_9-21-1-1_1.darshan",
+                     "/user%" PRId64 "_solver%" PRId64 "_id%" PRId64 "-%" PRId64
+                     "_9-21-1-1_1.darshan",
                      log.job % 25, log.job % 8, 600000 + log.job, 100 + log.process);
             if (!(log.out = fopen(path, "wb"))) {
                 perror(path);
