@@ -160,7 +160,8 @@ void draw_y_indexes(struct canvas *canvas, struct render_box plot, const struct 
 {
     struct ticks ticks = index_ticks(axis, (size_t)fmax(plot.height / (canvas->em * 1.5), 2));
     for (size_t i = 0; i < ticks.count; i++)
-        draw_beside(canvas, plot.x,
-                    floor(plot.y + plot.height * position_in(ticks.values[i], ticks.from, ticks.to)),
-                    ticks.labels[i].text);
+        draw_beside(
+            canvas, plot.x,
+            floor(plot.y + plot.height * position_in(ticks.values[i], ticks.from, ticks.to)),
+            ticks.labels[i].text);
 }

@@ -32,8 +32,8 @@ enum {
     COLOUR_TEXT = 0x1c1f23,
     COLOUR_MUTED = 0x565d66,
     COLOUR_AXIS = 0x8b929b,
-    COLOUR_GRID = 0xe4e7eb,
-    COLOUR_PHASE = 0xf7f1d7,
+    COLOUR_GRID = 0xe0e3e8,
+    COLOUR_PHASE = 0xeff0f3,
     COLOUR_WARNING = 0x9c2a00,
 };
 
@@ -71,7 +71,7 @@ void fill_box(struct canvas *canvas, struct render_box box, uint32_t colour);
 void outline_box(struct canvas *canvas, struct render_box box, uint32_t colour);
 void dashed_rule(struct canvas *canvas, double x, double y, double width, uint32_t colour);
 /* Fills the current path with the stripes that mean "estimated". */
-void hatch_path(struct canvas *canvas, uint32_t colour);
+void hatch_path(struct canvas *canvas, uint32_t colour, double opacity);
 void hatch_box(struct canvas *canvas, struct render_box box, uint32_t colour);
 
 /* ---- text.c ---- */
@@ -162,9 +162,9 @@ void draw_heading(struct canvas *canvas, struct render_box strip, const char *ti
 struct ticks panel_ticks(const struct canvas *canvas, const struct render_panel *panel, size_t bins,
                          double height);
 struct legend panel_legend(const struct render_panel *panel, size_t bins);
-/* Fills the area under a series that covers the plot's width. */
-void draw_series(struct canvas *canvas, struct render_box plot, const struct render_series *series,
-                 size_t bins, double top);
+/* Draws each series as a stepped line over its area, across the plot's width. */
+void draw_areas(struct canvas *canvas, struct render_box plot, const struct render_panel *panel,
+                size_t bins, double top);
 
 /* ---- grid.c ---- */
 

@@ -16,14 +16,15 @@ static const struct {
     const char *name;
     enum render_ink ink;
 } parts[PARTS] = {
-    {"read", RENDER_READ},        {"write", RENDER_WRITE}, {"metadata", RENDER_META},
-     {"other", RENDER_OTHER},
+    {"read", RENDER_READ},
+    {"write", RENDER_WRITE},
+    {"metadata", RENDER_META},
+    {"other", RENDER_OTHER},
 };
 
 static double part_s(const struct render_cost_bar *bar, int part)
 {
-    const double seconds[PARTS] = {bar->read_s, bar->write_s, bar->meta_s, 
-                                   bar->other_s};
+    const double seconds[PARTS] = {bar->read_s, bar->write_s, bar->meta_s, bar->other_s};
     return fmax(seconds[part], 0);
 }
 

@@ -88,6 +88,29 @@ static void extent_of(size_t i, size_t count, int length, int *from, int *to)
         ++*to;
 }
 
+static bool row_is_busy(const struct render_grid *grid, size_t row)
+{
+    for (size_t cell = row * grid->columns; cell < (row + 1) * grid->columns; cell++)
+        if (bytes_at(grid, RENDER_READ, cell) > 0 || bytes_at(grid, RENDER_WRITE, cell) > 0)
+            return true;
+    return false;
+}
+
+/* A thin row with idle rows all around it is drawn thicker, or the eye would miss it. */
+static void thicken_if_alone(const struct render_grid *grid, size_t row, int least, int height,
+                             struct pixels *at)
+{
+    size_t reach = (size_t)least * 2 * grid->rows / (size_t)height + 1;
+    if (at->bottom - at->top >= least || height < least || !row_is_busy(grid, row))
+        return;
+    for (size_t other = row > reach ? row - reach : 0; other <= row + reach && other < grid->rows;
+         other++)
+        if (other != row && row_is_busy(grid, other))
+            return;
+    at->top = (int)fmin(fmax((at->top + at->bottom - least) * 0.5, 0), height - least);
+    at->bottom = at->top + least;
+}
+
 void draw_grid(struct canvas *canvas, struct render_box plot, const struct render_grid *grid,
                bool upwards, struct colour_scale *scale)
 {
@@ -120,6 +143,8 @@ void draw_grid(struct canvas *canvas, struct render_box plot, const struct rende
     for (size_t row = 0; row < grid->rows; row++) {
         struct pixels at;
         extent_of(upwards ? grid->rows - 1 - row : row, grid->rows, height, &at.top, &at.bottom);
+        if (!upwards)
+            thicken_if_alone(grid, row, (int)(canvas->em * 0.4), height, &at);
         at.top += gap;
         at.bottom -= gap;
         for (size_t column = 0; column < grid->columns; column++) {

@@ -134,8 +134,10 @@ static struct render_panel column_panel(const struct render_heatmap *map)
 {
     struct render_panel panel = {.unit = map->column_unit};
     for (int direction = 0; direction < 2 && map->column_totals[direction]; direction++)
-        panel.series[panel.series_count++] = (struct render_series){
-            .ink = ink_of(map, direction), .values = map->column_totals[direction]};
+        panel.series[panel.series_count++] =
+            (struct render_series){.ink = ink_of(map, direction),
+                                   .values = map->column_totals[direction],
+                                   .estimated = map->column_estimates[direction]};
     return panel;
 }
 
@@ -166,8 +168,7 @@ void draw_heatmap(struct canvas *canvas, struct render_box area, const struct re
               map->column_total_title);
     draw_y_grid(canvas, top, &column_ticks);
     draw_y_values(canvas, top, &column_ticks);
-    for (size_t s = 0; s < columns.series_count; s++)
-        draw_series(canvas, top, &columns.series[s], map->grid.columns, column_ticks.to);
+    draw_areas(canvas, top, &columns, map->grid.columns, column_ticks.to);
 
     struct rows rows = place_rows(canvas, map, area);
     struct colour_scale scale = {0};

@@ -69,18 +69,21 @@ enum part {
     PART_MEASURED,
     PART_ESTIMATED,
     PART_EDGE,
+    PART_BOLD_EDGE,
 };
 
 /* The top of a column, and its side where it rises above the one before or falls below it. */
-static void trace_edge(struct canvas *canvas, struct column column, double before)
+static void trace_edge(struct canvas *canvas, struct column column, double before, double base,
+                       double weight)
 {
-    double rule = canvas->rule;
-    trace_box(canvas,
-              (struct render_box){column.left, column.top, column.right - column.left, rule});
+    if (column.top < base)
+        trace_box(canvas, (struct render_box){column.left, column.top, column.right - column.left,
+                                              fmin(weight, base - column.top)});
+    double high = fmin(column.top, before), low = fmin(fmax(column.top, before) + weight, base);
     if (column.top != before)
-        trace_box(canvas, (struct render_box){
-                              column.top < before ? column.left : column.left - rule,
-                              fmin(column.top, before), rule, fabs(column.top - before) + rule});
+        trace_box(canvas,
+                  (struct render_box){column.top < before ? column.left : column.left - weight,
+                                      high, weight, low - high});
 }
 
 static void trace_part(struct canvas *canvas, struct render_box plot,
@@ -96,27 +99,47 @@ static void trace_part(struct canvas *canvas, struct render_box plot,
         if (part == PART_ESTIMATED && column.top < column.measured)
             trace_box(canvas, (struct render_box){column.left, column.top, width,
                                                   column.measured - column.top});
-        if (part == PART_EDGE && (column.top < base || before < base)) {
-            if (column.top == base)
-                column.right = column.left;
-            trace_edge(canvas, column, before);
-        }
+        if (part == PART_EDGE || part == PART_BOLD_EDGE)
+            trace_edge(canvas, column, before, base, canvas->rule * (part == PART_EDGE ? 1 : 2));
         before = column.top;
     }
 }
 
-void draw_series(struct canvas *canvas, struct render_box plot, const struct render_series *series,
-                 size_t bins, double top)
+/* Whether much of either of two series lies under the other. */
+static bool overlapping(const struct render_panel *panel, size_t bins, double top)
 {
-    uint32_t colour = ink_colour(series->ink);
-    trace_part(canvas, plot, series, bins, top, PART_MEASURED);
-    set_colour(canvas, colour, series->ink == RENDER_USAGE ? 0.3 : 0.5);
-    cairo_fill(canvas->cr);
-    if (any_positive(series->estimated, bins)) {
-        trace_part(canvas, plot, series, bins, top, PART_ESTIMATED);
-        hatch_path(canvas, colour);
+    double both = 0, sums[2] = {0, 0};
+    for (size_t i = 0; panel->series_count == 2 && i < bins; i++) {
+        double first = fmax(panel->series[0].values[i], 0),
+               second = fmax(panel->series[1].values[i], 0);
+        both += fmin(first, second) > top * 0.05 ? fmin(first, second) : 0;
+        sums[0] += first;
+        sums[1] += second;
     }
-    trace_part(canvas, plot, series, bins, top, PART_EDGE);
-    set_colour(canvas, colour, 1);
-    cairo_fill(canvas->cr);
+    return both > 0.15 * fmin(sums[0], sums[1]);
+}
+
+void draw_areas(struct canvas *canvas, struct render_box plot, const struct render_panel *panel,
+                size_t bins, double top)
+{
+    /* Two strong fills would mix to a third colour, so there the lines carry the figure. */
+    bool lines = overlapping(panel, bins, top);
+    for (size_t s = 0; s < panel->series_count; s++) {
+        const struct render_series *series = &panel->series[s];
+        trace_part(canvas, plot, series, bins, top, PART_MEASURED);
+        set_colour(canvas, ink_colour(series->ink),
+                   lines                         ? 0.12
+                   : series->ink == RENDER_USAGE ? 0.3
+                                                 : 0.5);
+        cairo_fill(canvas->cr);
+        if (any_positive(series->estimated, bins)) {
+            trace_part(canvas, plot, series, bins, top, PART_ESTIMATED);
+            hatch_path(canvas, ink_colour(series->ink), lines ? 0.45 : 0.8);
+        }
+    }
+    for (size_t s = panel->series_count; s-- > 0;) {
+        trace_part(canvas, plot, &panel->series[s], bins, top, lines ? PART_BOLD_EDGE : PART_EDGE);
+        set_colour(canvas, ink_colour(panel->series[s].ink), lines && s == 0 ? 0.8 : 1);
+        cairo_fill(canvas->cr);
+    }
 }

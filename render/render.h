@@ -53,7 +53,7 @@ struct render_series {
     const double *estimated; /* the part of each value that is an estimate; may be NULL */
 };
 
-#define RENDER_MAX_SERIES 3
+#define RENDER_MAX_SERIES 2
 
 struct render_panel {
     const char *title;
@@ -111,6 +111,7 @@ struct render_heatmap {
     const char *scale_title; /* "Bytes per 200 ms" */
     /* The margins, per direction like the grid. Columns may hold rates. */
     const double *row_totals[2], *column_totals[2];
+    const double *column_estimates[2]; /* the part of each total; may be NULL */
     const char *row_total_title, *column_total_title;
     enum render_unit column_unit;
 };
@@ -134,8 +135,8 @@ struct render_cost_bar {
     const char *group; /* on the first bar of a group; else NULL */
     const char *name;
     double read_s, write_s, meta_s;
-    double other_s;   /* the rest of the run; NAN if unknown */
-    bool estimated;   /* the split into kinds */
+    double other_s; /* the rest of the run; NAN if unknown */
+    bool estimated; /* the split into kinds */
 };
 
 struct render_cost {

@@ -83,13 +83,13 @@ void dashed_rule(struct canvas *canvas, double x, double y, double width, uint32
     cairo_fill(canvas->cr);
 }
 
-void hatch_path(struct canvas *canvas, uint32_t colour)
+void hatch_path(struct canvas *canvas, uint32_t colour, double opacity)
 {
     cairo_t *cr = canvas->cr;
     double left, top, right, bottom, period = round(canvas->em * 0.45);
     cairo_path_extents(cr, &left, &top, &right, &bottom);
     cairo_save(cr);
-    set_colour(canvas, colour, 0.1);
+    set_colour(canvas, colour, opacity / 8);
     cairo_fill_preserve(cr);
     cairo_clip(cr);
     /* Two colours get different offsets, so that both show where they overlap. */
@@ -98,7 +98,7 @@ void hatch_path(struct canvas *canvas, uint32_t colour)
         cairo_move_to(cr, i * period + offset - top + 1, top - 1);
         cairo_line_to(cr, i * period + offset - bottom - 1, bottom + 1);
     }
-    set_colour(canvas, colour, 0.8);
+    set_colour(canvas, colour, opacity);
     cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
     cairo_set_line_width(cr, canvas->rule);
     cairo_stroke(cr);
@@ -113,7 +113,7 @@ void hatch_box(struct canvas *canvas, struct render_box box, uint32_t colour)
         return;
     }
     trace_box(canvas, box);
-    hatch_path(canvas, colour);
+    hatch_path(canvas, colour, 0.8);
     outline_box(canvas,
                 (struct render_box){box.x + rule, box.y + rule, box.width - 2 * rule,
                                     box.height - 2 * rule},

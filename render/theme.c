@@ -7,12 +7,12 @@
 static const struct {
     uint32_t faint, full, dark;
 } inks[RENDER_INKS] = {
-    [RENDER_READ] = {0xbfdff5, 0x0072b2, 0x04264d},
-    [RENDER_WRITE] = {0xfdd9a8, 0xd55e00, 0x6b2000},
-    [RENDER_BOTH] = {0xd2d2d2, 0x5a5a5a, 0x000000},
+    [RENDER_READ] = {0xbfdff5, 0x0072b2, 0x06386f},
+    [RENDER_WRITE] = {0xfdd9a8, 0xd55e00, 0x862900},
+    [RENDER_BOTH] = {0xd2d2d2, 0x5a5a5a, 0x1a1a1a},
     [RENDER_META] = {0xf0d5e4, 0xcc79a7, 0x5e2446},
     [RENDER_OTHER] = {0xeceef0, 0xd5d9de, 0x8b929b},
-    [RENDER_USAGE] = {0xbfe8d9, 0x009e73, 0x003d2c},
+    [RENDER_USAGE] = {0xbfe8d9, 0x009e73, 0x00543c},
 };
 
 double theme_em(int width, int height)

@@ -111,8 +111,7 @@ static void draw_panel(struct canvas *canvas, struct render_box plot,
     draw_x_grid(canvas, plot, clock);
     draw_y_grid(canvas, plot, &ticks);
     draw_y_values(canvas, plot, &ticks);
-    for (size_t s = 0; s < panel->series_count; s++)
-        draw_series(canvas, plot, &panel->series[s], timeline->bins, ticks.to);
+    draw_areas(canvas, plot, panel, timeline->bins, ticks.to);
     if (panel->limit_name)
         dashed_rule(canvas, plot.x,
                     box_bottom(plot) - plot.height * position_in(panel->limit, 0, ticks.to),

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *counted(struct figure *figure, int64_t count, const char *one, const char *many)
 {
@@ -44,7 +45,7 @@ bool require_files(struct figure *figure)
     if (!job->log_count)
         return refuse(figure,
                       "it has no Darshan log or trace. Import one, or next time " DARSHAN_ADVICE);
-    if (!job->files.count)
+    if (!job->has_files)
         return refuse(figure, "its logs record no file I/O");
     if (job->bytes[layer][PARSE_READ] || job->bytes[layer][PARSE_WRITE])
         return true;
@@ -61,8 +62,7 @@ static const char *moved(struct figure *figure, const int64_t bytes[2])
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
         if (bytes[op])
             text = joined(figure, text, " and ",
-                          figure_text(figure, "%s %s",
-                                      quantity(figure, (double)bytes[op], RENDER_BYTES),
+                          figure_text(figure, "%s %s", human_bytes((double)bytes[op]).text,
                                       op == PARSE_READ ? "read" : "written"));
     return text;
 }
@@ -74,19 +74,38 @@ static const char *shown_bytes(struct figure *figure, const int64_t bytes[2],
     if (!bytes || (!bytes[PARSE_READ] && !bytes[PARSE_WRITE]))
         return "";
     int layer = job->layer;
-    return figure_text(figure, "%s%s%s%s%s%s", job->incomplete ? "at least " : "",
-                       moved(figure, bytes), layer == PLOT_COUNTED ? "" : " through ",
-                       layer == PLOT_COUNTED ? "" : parse_layer_names[layer],
-                       job->selection->glob ? " in the chosen files" : "",
-                       window && window->zoomed ? " in this stretch" : "");
+    return figure_text(
+        figure, "%s%s%s%s%s%s", job->incomplete ? "at least " : "", moved(figure, bytes),
+        layer == PLOT_COUNTED ? "" : " through ",
+        layer == PLOT_COUNTED ? "" : parse_layer_names[layer],
+        job->selection->glob || figure->request->kind == FIGURE_OFFSETS ? " in these files" : "",
+        window && window->zoomed ? ", in this stretch" : "");
+}
+
+/* A job with no id goes by its program or its first log: a store's key would tell a reader nothing.
+ */
+static const char *job_title(struct figure *figure)
+{
+    const struct plot_job *job = figure->job;
+    const char *title = taken(figure, selection_title(job->selection));
+    if (!strchr(title, '@') || strchr(title, '@') > strchrnul(title, '(') || !job->log_count)
+        return figure_text(figure, "%c%s", toupper(*title), title + (*title != 0));
+    sqlite3_stmt *row = store_query(job->store,
+                                    "SELECT coalesce(j.name, j.program, i.path) FROM job j, input "
+                                    "i WHERE j.id = ?1 AND i.id = ?2",
+                                    "ii", job->logs[0].job, job->logs[0].id);
+    while (store_step(job->store, row)) {
+        const char *name = store_text(row, 0), *slash = strrchr(name, '/');
+        title = figure_text(figure, "%s", slash && slash[1] ? slash + 1 : name);
+    }
+    return title;
 }
 
 void caption(struct figure *figure, const char *what, const int64_t bytes[2],
              const struct plot_window *window)
 {
     struct store *store = figure->job->store;
-    const char *job = taken(figure, selection_title(figure->job->selection));
-    figure->picture.title = figure_text(figure, "%c%s: %s", toupper(*job), job + (*job != 0), what);
+    figure->picture.title = figure_text(figure, "%s: %s", job_title(figure), what);
     sqlite3_stmt *row = selection_query(
         figure->job->selection,
         "SELECT max(user), strftime('%Y-%m-%d %H:%M', min(start_time), 'unixepoch', 'localtime'),"
@@ -101,8 +120,7 @@ void caption(struct figure *figure, const char *what, const int64_t bytes[2],
             facts = joined(figure, facts, " · ",
                            counted(figure, store_integer(row, 2), "process", "processes"));
         if (store_real(row, 3) > 0)
-            facts =
-                joined(figure, facts, " · ", quantity(figure, store_real(row, 3), RENDER_SECONDS));
+            facts = joined(figure, facts, " · ", human_duration(store_real(row, 3)).text);
         figure->picture.subtitle = joined(figure, facts, " · ", shown_bytes(figure, bytes, window));
     }
     if (window && window->zoomed && figure->request->kind >= FIGURE_SIZES)
@@ -140,42 +158,41 @@ static const char *source_name(struct figure *figure, const struct plot_sources 
         darshan &= figure->job->logs[i].darshan;
     switch (source) {
     case PLOT_EVENTS:
-        return darshan ? "traced calls (DXT)" : "traced calls";
+        return darshan ? "calls traced by DXT" : "traced calls";
     case PLOT_HEAT:
-        return figure_text(figure, "Darshan's heatmap, good to %s",
+        return figure_text(figure, "Darshan's heatmap in bins of %s",
                            quantity(figure, sources->heat_width_s, RENDER_SECONDS));
     case PLOT_SPANS:
-        return sources->short_trace
-                   ? "an estimate for what the trace misses, spread up to each file's last access"
-                   : "an estimate, with each file's bytes spread from its first access to its last";
+        return sources->short_trace ? "estimated where the trace stops short"
+                                    : "estimated from each file's first and last access";
     default:
-        return "an estimate, with bytes that have no times spread over the run";
+        return "estimated by spreading bytes with no times over the run";
     }
 }
 
-void note_sources(struct figure *figure, const struct plot_sources *sources, const char *more)
+void note_sources(struct figure *figure, const struct plot_sources *sources,
+                  const char *other_source, const char *remark)
 {
     double total = 0;
     const char *list = "";
     for (int source = 0; source < PLOT_SOURCES; source++)
         total += (double)sources->bytes[source];
     for (int source = 0; source < PLOT_SOURCES; source++) {
-        double percent = 100 * (double)sources->bytes[source] / total;
         if (!sources->bytes[source])
             continue;
-        const char *share = percent == 100 ? ""
-                            : percent < 1  ? "under 1% from "
-                            : percent > 99 ? "over 99% from "
-                                           : figure_text(figure, "%.0f%% from ", percent);
-        list = joined(figure, list, "; ",
-                      figure_text(figure, "%s%s", share, source_name(figure, sources, source)));
+        double percent = 100 * (double)sources->bytes[source] / total;
+        const char *share = percent > 99  ? ""
+                            : percent < 1 ? " (under 1%)"
+                                          : figure_text(figure, " (%.0f%%)", percent);
+        const char *item = figure_text(figure, "%s%s", source_name(figure, sources, source), share);
+        list = percent > 50 ? joined(figure, item, "; ", list) : joined(figure, list, "; ", item);
     }
-    list = joined(figure, list, "; ", more);
+    list = joined(figure, list, "; ", other_source);
     bool untraced = (double)sources->bytes[PLOT_SPANS] > total / 2 && !sources->short_trace &&
                     figure->job->logs[0].darshan;
     if (*list)
-        note(figure, "Source: %s.%s", list,
-             untraced ? " DXT_ENABLE_IO_TRACE=1 times every call." : "");
+        note(figure, "Source: %s.%s%s", list, remark,
+             untraced ? " DXT_ENABLE_IO_TRACE=1 would time every call." : "");
 }
 
 void note_clock(struct figure *figure)

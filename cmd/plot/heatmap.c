@@ -68,12 +68,14 @@ static void fill_cells(struct figure *figure, const struct plot_heatmap *map,
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
         double *rows = figure_array(figure, cells->rows, sizeof *rows);
         double *columns = figure_array(figure, cells->columns, sizeof *columns);
+        double *estimated = figure_array(figure, cells->columns, sizeof *estimated);
         double *shown = (double *)picture->grid.bytes[op];
-        for (size_t cell = 0; rows && columns && shown && cell < cells->rows * cells->columns;
-             cell++) {
+        for (size_t cell = 0;
+             rows && columns && estimated && shown && cell < cells->rows * cells->columns; cell++) {
             size_t row = cell / cells->columns;
             add_count(&bytes[op], cells->bytes[op][cell]);
             columns[cell % cells->columns] += shown[cell] * per_second;
+            estimated[cell % cells->columns] += (double)cells->estimated[op][cell] * per_second;
             if (map->band == 1 || row == named_rows(map)) {
                 rows[row] += shown[cell];
                 continue;
@@ -84,6 +86,7 @@ static void fill_cells(struct figure *figure, const struct plot_heatmap *map,
         }
         picture->row_totals[op] = rows;
         picture->column_totals[op] = columns;
+        picture->column_estimates[op] = estimated;
     }
 }
 
@@ -126,17 +129,21 @@ static void lay_out(struct figure *figure, const struct plot_heatmap *map,
         map->members > 1
             ? figure_text(figure, "All %s", counted(figure, map->members, "", kind->many))
             : "In all";
-    picture->row_total_title = map->band > 1 ? "Busiest's total" : "Total";
+    picture->row_total_title = map->band > 1 ? "Of the busiest" : "Total";
     caption(figure, name_rows(figure, map), bytes, window);
 
     note_incomplete(figure);
-    note_sources(figure, &map->sources, NULL);
+    note_sources(figure, &map->sources, NULL, "");
     if (!bytes[PARSE_READ] && !bytes[PARSE_WRITE])
         note_blank(figure, window);
-    if (map->band > 1)
+    if (map->top_name)
         note(figure,
-             "A row holds %zu %s and shows the busiest of them, or their mean if that is more.",
-             map->band, kind->many);
+             "A row holds %zu %s and shows the busiest of them. The busiest of all is %s, with %s "
+             "of the bytes.",
+             map->band, kind->many, map->top_name,
+             human_share((double)map->top_bytes /
+                         ((double)bytes[PARSE_READ] + (double)bytes[PARSE_WRITE]))
+                 .text);
     if (map->has_rest && kind->rest && map->by != PLOT_BY_TARGET)
         note(figure,
              "The last row has the bytes that the logs do not put down to a %s, such as "

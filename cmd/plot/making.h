@@ -33,7 +33,7 @@ bool refuse(struct figure *figure, const char *format, ...) PRINTS(2);
 
 /* ---- window.c ---- */
 
-/* At most `most` bins, of a round width where the zoom allows. */
+/* About `most` bins, of a round width where the zoom allows. */
 bool choose_window(struct figure *figure, size_t most, struct plot_window *window);
 /* Whether the job has times at all. If not, its window is one bin with no scale. */
 bool has_clock(const struct figure *figure);
@@ -54,7 +54,8 @@ void caption(struct figure *figure, const char *what, const int64_t bytes[2],
 void note(struct figure *figure, const char *format, ...) PRINTS(2);
 /* These go first, since the last notes are cut first. */
 void note_incomplete(struct figure *figure);
-void note_sources(struct figure *figure, const struct plot_sources *sources, const char *more);
+void note_sources(struct figure *figure, const struct plot_sources *sources,
+                  const char *other_source, const char *remark);
 void note_clock(struct figure *figure);
 void note_hidden_files(struct figure *figure);
 /* For a figure with no bytes in it: says why, there and in `reason`. */

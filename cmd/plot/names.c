@@ -33,7 +33,7 @@ static const char *common_directory(struct figure *figure, const char **paths, s
                    below = count_below(paths, count, path, length);
             if (below * 3 < count * 2 || (range && range < slash))
                 break;
-            if (below * length > best_saving) {
+            if (below * length > best_saving && strspn(path, "/") < length) {
                 best = path;
                 best_length = length;
                 best_saving = below * length;

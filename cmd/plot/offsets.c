@@ -79,13 +79,9 @@ static void lay_out(struct figure *figure, const struct plot_offsets *offsets,
 static bool require_maps(struct figure *figure, const struct plot_offsets *offsets,
                          const struct plot_window *window)
 {
-    const struct plot_job *job = figure->job;
-    bool traced = false;
-    for (size_t i = 0; i < job->log_count; i++)
-        traced |= job->logs[i].trace != PARSE_NONE;
     if (offsets->map_count)
         return true;
-    if (!traced)
+    if (!offsets->has_trace)
         return refuse(figure,
                       "offsets need a trace of each call, and the store has none: " TRACE_ADVICE
                       ", and import without --totals-only");

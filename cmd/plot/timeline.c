@@ -140,7 +140,8 @@ static void mark_phases(struct timeline *timeline, struct render_timeline *pictu
         picture->phase_name = figure_text(figure, "%s,%s every %s", picture->phase_name,
                                           found.repeating < found.count
                                               ? figure_text(figure, " %zu of them", found.repeating)
-                                              : "",
+                                          : found.rough ? " about"
+                                                        : "",
                                           quantity(figure, found.period_s, RENDER_SECONDS));
 }
 
@@ -196,11 +197,11 @@ static void describe(struct timeline *timeline)
     caption(figure, timeline->has_samples ? "I/O, CPU and memory over time" : "I/O over time",
             bytes, window);
     note_incomplete(figure);
-    const char *more = timeline->has_samples ? "Slurm's samples" : NULL;
-    if (has_clock(figure) && (more || bytes[PARSE_READ] || bytes[PARSE_WRITE]))
-        more = figure_text(figure, "%s%saveraged over %s", more ? more : "", more ? "; " : "",
-                           quantity(figure, plot_bin_width(window), RENDER_SECONDS));
-    note_sources(figure, &timeline->files.sources, more);
+    note_sources(figure, &timeline->files.sources, timeline->has_samples ? "Slurm's samples" : NULL,
+                 has_clock(figure)
+                     ? figure_text(figure, " Means over %s.",
+                                   quantity(figure, plot_bin_width(window), RENDER_SECONDS))
+                     : "");
     if (!timeline->has_samples && !bytes[PARSE_READ] && !bytes[PARSE_WRITE])
         note_blank(figure, window);
     note_clock(figure);
@@ -221,7 +222,7 @@ static bool gather(struct timeline *timeline)
                               "Darshan logs or profile, or next time submit it with --profile=task "
                               "or " DARSHAN_ADVICE);
     int layer = job->layer;
-    timeline->has_files = job->files.count || !timeline->has_samples;
+    timeline->has_files = job->has_files || !timeline->has_samples;
     if (!timeline->has_files)
         return true;
     timeline->has_mpiio =

@@ -3,6 +3,8 @@
 
 /* Times are stored to the nanosecond. */
 #define SHORTEST_WINDOW_S 1e-8
+/* Round widths are far apart: a few bins too many are better than half as many. */
+#define SPARE_BINS 1.3
 
 bool has_clock(const struct figure *figure)
 {
@@ -25,7 +27,7 @@ bool choose_window(struct figure *figure, size_t most, struct plot_window *windo
                       job->from_s, job->to_s);
     *window = (struct plot_window){.closed = to_s == job->to_s,
                                    .zoomed = from_s > job->from_s || to_s < job->to_s};
-    double width_s = render_round_seconds((to_s - from_s) / (double)most);
+    double width_s = render_round_seconds((to_s - from_s) / ((double)most * SPARE_BINS));
     if (from_s == job->from_s)
         from_s = floor(from_s / width_s) * width_s;
     double bins = fmax(ceil((to_s - from_s) / width_s - 1e-6), 1);

@@ -7,6 +7,22 @@
 
 #define ROWS (PARSE_LAYERS + 1)
 
+enum {
+    PATH,
+    PLACE,
+    KIND,
+    LAYER,
+    PROCESS,
+    COUNTS,
+    READ_S,
+    WRITE_S,
+    META_S,
+    READ,
+    WRITTEN,
+    SLOWEST_S,
+    SLOWEST_BYTES
+};
+
 struct process_times {
     struct plot_time rows[ROWS];
 };
@@ -46,20 +62,16 @@ static void add_own(struct tally *tally, int row, int32_t process, const struct 
         store_out_of_memory(tally->job->store);
 }
 
-static void add_record(struct tally *tally, int row, sqlite3_stmt *record)
+static void add_record(struct tally *tally, int row, sqlite3_stmt *record, struct plot_time time)
 {
-    struct plot_time time = {
-        .parts_s = {sqlite3_column_double(record, 4), sqlite3_column_double(record, 5),
-                    sqlite3_column_double(record, 6)},
-        .bytes = {sqlite3_column_int64(record, 7), sqlite3_column_int64(record, 8)},
-    };
-    int32_t process = process_column(record, 2);
+    int32_t process = process_column(record, PROCESS);
     add_own(tally, row, process, &time);
     if (process != SHARED || !(io_s(&time) > 0))
         return;
-    double slowest_s = sqlite3_column_double(record, 9);
+    double slowest_s = sqlite3_column_double(record, SLOWEST_S);
     add_scaled(&tally->shared.rows[row], &time, slowest_s / io_s(&time),
-               sqlite3_column_double(record, 10) / ((double)time.bytes[0] + (double)time.bytes[1]));
+               sqlite3_column_double(record, SLOWEST_BYTES) /
+                   ((double)time.bytes[0] + (double)time.bytes[1]));
     tally->estimated[row] |= slowest_s < io_s(&time);
 }
 
@@ -68,18 +80,24 @@ static void add_counters(struct tally *tally, const struct plot_log *log)
     struct plot_job *job = tally->job;
     sqlite3_stmt *record =
         store_query(job->store,
-                    "SELECT path, layer, process, counts, read_s, write_s, meta_s,"
+                    "SELECT path, place, kind, layer, process, counts, read_s, write_s, meta_s,"
                     "       read_bytes, written_bytes, slowest_s, slowest_bytes "
                     "FROM file_io WHERE id " STORE_OWNED,
                     "i", log->id);
     while (store_step(job->store, record)) {
-        int32_t file = file_of_path(job, sqlite3_column_int64(record, 0));
-        int layer = sqlite3_column_int(record, 1);
+        int32_t file = file_of_row(job, record);
+        int layer = sqlite3_column_int(record, LAYER);
         if (file < 0 || !file_shown(job, file) || (unsigned)layer >= PARSE_LAYERS)
             continue;
-        add_record(tally, layer, record);
-        if (sqlite3_column_int(record, 3) & STORE_COUNTS_TIME)
-            add_record(tally, PLOT_COUNTED, record);
+        struct plot_time time = {
+            .parts_s = {sqlite3_column_double(record, READ_S),
+                        sqlite3_column_double(record, WRITE_S),
+                        sqlite3_column_double(record, META_S)},
+            .bytes = {sqlite3_column_int64(record, READ), sqlite3_column_int64(record, WRITTEN)},
+        };
+        add_record(tally, layer, record, time);
+        if (sqlite3_column_int(record, COUNTS) & STORE_COUNTS_TIME)
+            add_record(tally, PLOT_COUNTED, record, time);
     }
 }
 

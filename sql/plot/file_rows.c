@@ -69,7 +69,7 @@ static bool weigh_files(struct folding *folding)
     struct plot_job *job = folding->job;
     struct plot_window whole = *folding->window;
     whole.bins = 1;
-    for (int32_t file = 0; (size_t)file < job->files.count; file++)
+    for (int32_t file = 0; (size_t)file < job->file_count; file++)
         folding->rows[file] = file;
     struct placing placing = {.job = job,
                               .window = &whole,
@@ -141,12 +141,12 @@ static bool find_families(struct folding *folding, size_t most)
     struct plot_job *job = folding->job;
     double total = 0;
     size_t active = 0, alone = 0;
-    for (size_t file = 0; file < job->files.count; file++) {
+    for (size_t file = 0; file < job->file_count; file++) {
         total += (double)folding->files[file].bytes;
         active += folding->files[file].bytes > 0;
     }
     bool singles = folding->map->by == PLOT_BY_FILE && active > most;
-    for (int32_t number = 0; (size_t)number < job->files.count; number++) {
+    for (int32_t number = 0; (size_t)number < job->file_count; number++) {
         struct activity *file = &folding->files[number];
         if (!file->bytes)
             continue;
@@ -188,7 +188,7 @@ static struct family *most_deserving(const struct folding *folding, bool splitti
 static bool find_leaves(struct folding *folding)
 {
     struct plot_job *job = folding->job;
-    for (int32_t number = 0; (size_t)number < job->files.count; number++) {
+    for (int32_t number = 0; (size_t)number < job->file_count; number++) {
         struct activity *file = &folding->files[number];
         const struct family *family = file->bytes ? family_at(folding, file->family) : NULL;
         file->leaf = -1;
@@ -285,7 +285,7 @@ static bool assign_rows(struct folding *folding)
     struct plot_row *rest = &map->rows[map->cells.rows];
     struct parse_index dirs = {0};
     bool enough = true;
-    for (size_t number = 0; number < folding->job->files.count; number++) {
+    for (size_t number = 0; number < folding->job->file_count; number++) {
         const struct activity *file = &folding->files[number];
         folding->rows[number] =
             file->leaf < 0 ? (int32_t)map->cells.rows
@@ -332,8 +332,8 @@ bool map_files(struct plot_job *job, const struct plot_window *window, size_t mo
         .job = job,
         .window = window,
         .map = map,
-        .files = plot_allocate(job, job->files.count, sizeof *folding.files),
-        .rows = plot_allocate(job, job->files.count, sizeof *folding.rows),
+        .files = plot_allocate(job, job->file_count, sizeof *folding.files),
+        .rows = plot_allocate(job, job->file_count, sizeof *folding.rows),
         .families = {.value_size = sizeof(struct family)},
         .places = {.value_size = sizeof(struct place)},
         .leaves = {.value_size = sizeof(struct leaf)},

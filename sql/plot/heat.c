@@ -1,8 +1,9 @@
 /* Placing bytes by Darshan's heatmap, scaled to the counters. */
 #include "sql/plot/parts.h"
 
-/* A heatmap that saw less than this share of the counters' bytes would mislead if scaled up. */
-#define LEAST_SEEN 0.5
+/* If either of heatmap and counters has less than this share of the other, scaling would mislead.
+ */
+#define AGREEMENT 0.5
 
 #define BINS                                                                                       \
     "FROM heat h CROSS JOIN heat_bin b NOT INDEXED ON b.id >= h.first_bin AND b.id < h.first_bin " \
@@ -22,7 +23,7 @@ bool place_heat(struct placing *placing, const struct plot_log *log, int layer, 
     double total = sqlite3_column_double(row, 0), seen = 0;
     int64_t left = sqlite3_column_int64(row, 1), given = 0;
     sqlite3_reset(row);
-    if (total < LEAST_SEEN * (double)load->bytes)
+    if (total < AGREEMENT * (double)load->bytes || (double)load->bytes < AGREEMENT * total)
         return false;
 
     row = store_query(store, "SELECT h.process, h.width_s, b.id - h.first_bin, " BYTES " " BINS,

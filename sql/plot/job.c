@@ -15,29 +15,6 @@ void *plot_allocate(struct plot_job *job, size_t count, size_t size)
     return memory;
 }
 
-int32_t file_of_path(const struct plot_job *job, int64_t path)
-{
-    return parse_index_find(&job->files, &path, sizeof path);
-}
-
-int64_t path_of_file(const struct plot_job *job, int32_t file)
-{
-    int64_t path;
-    memcpy(&path, parse_index_key(&job->files, file), sizeof path);
-    return path;
-}
-
-char *file_name(struct plot_job *job, int32_t file)
-{
-    sqlite3_stmt *row = store_query(job->store, "SELECT text FROM path WHERE id = ?1", "i",
-                                    path_of_file(job, file));
-    char *name = strdup(store_step(job->store, row) ? store_text(row, 0) : "");
-    sqlite3_reset(row);
-    if (!name)
-        store_out_of_memory(job->store);
-    return name;
-}
-
 static void include_time(struct plot_job *job, double time_s)
 {
     if (fabs(time_s) < LONGEST_RUN_S) {
@@ -158,47 +135,41 @@ static void load_logs(struct plot_job *job)
     }
 }
 
-/* Logs may disagree on a file's kind, and then the job's word counts. One log with no test of names
- * needs none of this: its files are added as they are met. */
-static void load_files(struct plot_job *job)
+/* Returns whether it leaves out bytes for their kind. */
+static bool add_total(struct plot_job *job, bool shown, int layer, int op, int64_t bytes,
+                      int64_t counted)
 {
-    if (!job->selection->glob && job->log_count < 2)
-        return;
-    sqlite3_stmt *row = job_query(
-        job, job->selection->glob
-                 ? "SELECT p.id, f.place, f.kind, {glob}" OF_JOBS(
-                       "job_file", "f") "CROSS JOIN path p ON p.id = f.id & 0xffffffff"
-                 : "SELECT f.id & 0xffffffff, f.place, f.kind, 1" OF_JOBS("job_file", "f"));
-    while (store_step(job->store, row)) {
-        int64_t path = sqlite3_column_int64(row, 0);
-        int32_t file = parse_index_add(&job->files, &path, sizeof path);
-        if (file < 0)
-            store_out_of_memory(job->store);
-        else
-            *file_at(job, file) = (struct plot_file){.place = sqlite3_column_int(row, 1),
-                                                     .kind = (uint8_t)sqlite3_column_int(row, 2),
-                                                     .excluded = !sqlite3_column_int(row, 3)};
-    }
+    if (!shown)
+        return job->layer == PLOT_COUNTED ? counted > 0 : job->layer == layer && bytes > 0;
+    add_count(&job->bytes[layer][op], bytes);
+    add_count(&job->bytes[PLOT_COUNTED][op], counted);
+    job->counted_layers |= counted > 0 ? 1U << layer : 0;
+    return false;
 }
 
-/* Returns whether files left out for their kind moved any bytes. */
+/* Likewise. The sums that the import kept serve for one log with no test of names. */
 static bool add_totals(struct plot_job *job)
 {
-    bool hidden = false;
+    bool hidden = false, by_file = job->selection->glob || job->log_count > 1;
     memset(job->bytes, 0, sizeof job->bytes);
-    for (size_t i = 0; i < job->log_count; i++) {
+    sqlite3_stmt *row =
+        job_query(job, "SELECT y.layer, y.kind, y.read_bytes, y.written_bytes, "
+                       "y.counted_read_bytes, y.counted_written_bytes" OF_LOGS("log_layer", "y"));
+    while (store_step(job->store, row)) {
+        int layer = sqlite3_column_int(row, 0);
+        bool shown = job->all_files || sqlite3_column_int(row, 1) == STORE_DATA;
+        for (int op = PARSE_READ; !by_file && (unsigned)layer < PARSE_LAYERS && op <= PARSE_WRITE;
+             op++)
+            hidden |= add_total(job, shown, layer, op, store_integer(row, 2 + op),
+                                store_integer(row, 4 + op));
+        job->has_files = true;
+    }
+    for (size_t i = 0; by_file && i < job->log_count && list_files(job); i++) {
         const struct plot_parts *parts = parts_take(job, &job->logs[i]);
         for (size_t p = 0; parts && p < parts->count; p++) {
             const struct part *part = &parts->items[p];
-            if (!file_shown(job, part->file)) {
-                hidden |= part->bytes && part_in_layer(part, job->layer);
-                continue;
-            }
-            add_count(&job->bytes[part->layer][part->op], part->bytes);
-            if (part->counts && part->bytes) {
-                add_count(&job->bytes[PLOT_COUNTED][part->op], part->bytes);
-                job->counted_layers |= 1U << part->layer;
-            }
+            hidden |= add_total(job, file_shown(job, part->file), part->layer, part->op,
+                                part->bytes, part->counts ? part->bytes : 0);
         }
         parts_release(job, &job->logs[i]);
     }
@@ -211,11 +182,10 @@ bool plot_job_open(struct plot_job *job, const struct selection *selection)
                              .selection = selection,
                              .layer = (int)selection->filters.layer,
                              .all_files = selection->filters.all_files,
-                             .start_time = NAN,
-                             .files = {.value_size = sizeof(struct plot_file)}};
+                             .start_time = NAN};
     load_clock(job);
     load_logs(job);
-    load_files(job);
+
     const int64_t *bytes = job->bytes[job->layer];
     if (add_totals(job) && !bytes[PARSE_READ] && !bytes[PARSE_WRITE]) {
         job->only_other_kinds = job->all_files = true;
@@ -231,5 +201,5 @@ void plot_job_close(struct plot_job *job)
         free(job->logs[i].renumbered);
     }
     free(job->logs);
-    parse_index_clear(&job->files);
+    files_free(job);
 }

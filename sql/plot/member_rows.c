@@ -150,6 +150,7 @@ static bool find_busiest(struct members *members, struct placing placing)
     members->weighing = true;
     bool ok = most && members->busiest && place_bytes(&placing);
     members->weighing = false;
+    int64_t top = -1;
     for (int32_t i = 0; ok && (size_t)i < members->weights.count; i++) {
         int64_t member, bytes = *(int64_t *)parse_index_value(&members->weights, i);
         memcpy(&member, parse_index_key(&members->weights, i), sizeof member);
@@ -158,7 +159,14 @@ static bool find_busiest(struct members *members, struct placing placing)
             most[row] = bytes;
             members->busiest[row] = member;
         }
+        if (member >= 0 && bytes > map->top_bytes) {
+            map->top_bytes = bytes;
+            top = member;
+        }
     }
+    if (top >= 0 && (members->names ? asprintf(&map->top_name, "%s", members->names[top])
+                                    : asprintf(&map->top_name, "rank %lld", (long long)top)) < 0)
+        map->top_name = NULL;
     free(most);
     return ok && cells_allocate(members->job, &map->busiest, map->cells.rows, map->cells.columns);
 }
@@ -190,8 +198,8 @@ static void fill(struct members *members, size_t most)
     map->band = band_for(members->count, most);
     size_t rows = (members->count + map->band - 1) / map->band + 1;
     bool by_target = map->by == PLOT_BY_TARGET;
-    int32_t *files = by_target ? plot_allocate(job, job->files.count, sizeof *files) : NULL;
-    for (int32_t file = 0; files && (size_t)file < job->files.count; file++)
+    int32_t *files = by_target ? plot_allocate(job, job->file_count, sizeof *files) : NULL;
+    for (int32_t file = 0; files && (size_t)file < job->file_count; file++)
         files[file] = file;
     struct placing placing = {.job = job,
                               .window = members->window,

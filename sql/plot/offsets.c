@@ -84,7 +84,7 @@ static void choose_files(struct mapping *mapping, struct reach *reaches, size_t 
 {
     struct plot_job *job = mapping->job;
     struct plot_offsets *offsets = mapping->offsets;
-    for (size_t file = 0; file < job->files.count; file++) {
+    for (size_t file = 0; file < job->file_count; file++) {
         mapping->maps[file] = -1;
         offsets->traced_files += reaches[file].bytes > 0;
     }
@@ -94,7 +94,7 @@ static void choose_files(struct mapping *mapping, struct reach *reaches, size_t 
                                       : mapping->window->bins;
     while (offsets->map_count < most) {
         int32_t best = -1;
-        for (int32_t file = 0; (size_t)file < job->files.count; file++)
+        for (int32_t file = 0; (size_t)file < job->file_count; file++)
             if (mapping->maps[file] < 0 && (best < 0 || reaches[file].bytes > reaches[best].bytes))
                 best = file;
         struct reach reach = reaches[best];
@@ -144,11 +144,15 @@ bool plot_offsets(struct plot_job *job, const struct plot_window *window, bool b
                   size_t rows, struct plot_offsets *offsets)
 {
     *offsets = (struct plot_offsets){.band = 1};
-    struct reach *reaches = plot_allocate(job, job->files.count, sizeof *reaches);
+    for (size_t i = 0; i < job->log_count; i++)
+        offsets->has_trace |= job->logs[i].trace != PARSE_NONE;
+    if (!offsets->has_trace || !list_files(job))
+        return store_ok(job->store);
+    struct reach *reaches = plot_allocate(job, job->file_count, sizeof *reaches);
     struct mapping mapping = {.job = job,
                               .window = window,
                               .offsets = offsets,
-                              .maps = plot_allocate(job, job->files.count, sizeof *mapping.maps),
+                              .maps = plot_allocate(job, job->file_count, sizeof *mapping.maps),
                               .ranks = {.value_size = sizeof(int64_t)},
                               .by_rank = by_rank};
     if (by_rank)

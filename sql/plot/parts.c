@@ -19,19 +19,9 @@ enum {
     COLUMNS_PER_OP = 4
 };
 
-static int32_t add_file(struct plot_job *job, sqlite3_stmt *row, int64_t path)
-{
-    size_t known = job->files.count;
-    int32_t file = parse_index_add(&job->files, &path, sizeof path);
-    if (job->files.count > known)
-        *file_at(job, file) = (struct plot_file){.place = sqlite3_column_int(row, PLACE),
-                                                 .kind = (uint8_t)sqlite3_column_int(row, KIND)};
-    return file;
-}
-
 static bool add_row(struct plot_job *job, struct plot_parts *parts, sqlite3_stmt *row)
 {
-    int32_t file = add_file(job, row, sqlite3_column_int64(row, PATH));
+    int32_t file = file_of_row(job, row);
     if (file < 0 ||
         !parse_reserve(&parts->items, &parts->capacity, parts->count + 2, sizeof *parts->items))
         return false;

@@ -20,10 +20,11 @@ static inline sqlite3_stmt *job_query(const struct plot_job *job, const char *te
     return selection_query(job->selection, template, NULL);
 }
 
-/* ---- job.c and parts.c ---- */
+/* ---- job.c, files.c and parts.c ---- */
 
-/* The values of plot_job.files, whose keys are path ids. A file's number is its place there. */
+/* A file's number is its place in plot_job.files. */
 struct plot_file {
+    uint32_t path;
     int32_t place;
     uint8_t kind;
     bool excluded; /* by its name */
@@ -31,7 +32,7 @@ struct plot_file {
 
 static inline struct plot_file *file_at(const struct plot_job *job, int32_t file)
 {
-    return parse_index_value(&job->files, file);
+    return &job->files[file];
 }
 
 static inline bool file_shown(const struct plot_job *job, int32_t file)
@@ -40,9 +41,14 @@ static inline bool file_shown(const struct plot_job *job, int32_t file)
     return !facts->excluded && (job->all_files || facts->kind == STORE_DATA);
 }
 
+/* The file of a row that starts with its path, place and kind; added if it is new. -1 after a
+ * failure. */
+int32_t file_of_row(struct plot_job *job, sqlite3_stmt *row);
+/* Adds every file, for those who need their number or file_of_path(). */
+bool list_files(struct plot_job *job);
 /* -1 if the job has no totals for the path. */
 int32_t file_of_path(const struct plot_job *job, int64_t path);
-int64_t path_of_file(const struct plot_job *job, int32_t file);
+void files_free(struct plot_job *job);
 /* To be freed; NULL after a failure. */
 char *file_name(struct plot_job *job, int32_t file);
 /* Zeroed; NULL after a failure. */

@@ -8,6 +8,7 @@
 #define SMALL_SHARE 0.01  /* a burst under this share of the largest is no phase */
 #define MOST_BUSY 0.85    /* with more of the window busy, the I/O is steady */
 #define PERIOD_SLACK 0.15
+#define ROUGH_SLACK 0.4
 
 struct burst {
     size_t from, to; /* bins, half-open */
@@ -65,6 +66,19 @@ static void find_period(struct plot_phases *found, double bin_s)
     }
 }
 
+static void find_rough_period(struct plot_phases *found)
+{
+    const struct plot_phase *phases = found->phases;
+    size_t last = found->count - 1;
+    double period_s = (phases[last].from_s - phases[0].from_s) / (double)last;
+    for (size_t i = 0; i < last; i++)
+        if (fabs(phases[i + 1].from_s - phases[i].from_s - period_s) > period_s * ROUGH_SLACK)
+            return;
+    found->repeating = found->count;
+    found->period_s = period_s;
+    found->rough = true;
+}
+
 void plot_phases(const struct plot_window *window, const struct plot_cells *cells,
                  struct plot_phases *phases)
 {
@@ -93,4 +107,6 @@ void plot_phases(const struct plot_window *window, const struct plot_cells *cell
         return;
     phases->count = count;
     find_period(phases, plot_bin_width(window));
+    if (!phases->repeating && count >= 5)
+        find_rough_period(phases);
 }

@@ -34,13 +34,18 @@ struct plot_job {
     size_t log_count, log_capacity;
     size_t unclocked_logs; /* with no wall clock, so taken to start at 0 */
     bool incomplete;
+    bool has_files;        /* whether or not any is selected */
     bool only_other_kinds; /* no data file moved a byte, so all files are shown */
 
     /* Of the selected files, by layer or PLOT_COUNTED, and direction. */
     int64_t bytes[PARSE_LAYERS + 1][2];
     unsigned counted_layers; /* a bit for each that adds to PLOT_COUNTED */
 
-    struct parse_index files; /* private from here on */
+    struct plot_file *files; /* private from here on */
+    size_t file_count, file_capacity;
+    int32_t **file_pages;
+    size_t page_capacity;
+    bool files_listed;
     size_t kept_parts;
 };
 
@@ -117,6 +122,7 @@ struct plot_phases {
     size_t count;
     size_t repeating; /* how many in a row keep the period; 0 if there is none */
     double period_s;
+    bool rough; /* the period is only the mean of uneven steps */
 };
 
 void plot_phases(const struct plot_window *window, const struct plot_cells *cells,
@@ -179,6 +185,8 @@ struct plot_heatmap {
      * one, `busiest` has the cells of each row's busiest member. */
     size_t band;
     struct plot_cells busiest;
+    char *top_name; /* likewise, of the busiest of all */
+    int64_t top_bytes;
     struct plot_sources sources;
 };
 
@@ -200,6 +208,7 @@ struct plot_offsets {
         struct plot_cells cells;
     } maps[PLOT_MAX_MAPS];
     size_t map_count;
+    bool has_trace;
     size_t traced_files; /* that could have had a map */
     int layer;
     int64_t ranks, band; /* against ranks, a column has `band` of them */

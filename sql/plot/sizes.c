@@ -20,13 +20,14 @@ static void add_counters(struct plot_job *job, const struct plot_log *log,
                          struct store_sizes sizes[PARSE_LAYERS])
 {
     sqlite3_stmt *row = store_query(
-        job->store, "SELECT path, layer, sizes FROM file_io WHERE id " STORE_OWNED, "i", log->id);
+        job->store, "SELECT path, place, kind, layer, sizes FROM file_io WHERE id " STORE_OWNED,
+        "i", log->id);
     while (store_step(job->store, row)) {
-        int32_t file = file_of_path(job, sqlite3_column_int64(row, 0));
-        unsigned layer = (unsigned)sqlite3_column_int(row, 1);
-        const void *blob = sqlite3_column_blob(row, 2);
+        int32_t file = file_of_row(job, row);
+        unsigned layer = (unsigned)sqlite3_column_int(row, 3);
+        const void *blob = sqlite3_column_blob(row, 4);
         if (file >= 0 && file_shown(job, file) && layer < PARSE_LAYERS)
-            store_add_sizes(&sizes[layer], blob, (size_t)sqlite3_column_bytes(row, 2),
+            store_add_sizes(&sizes[layer], blob, (size_t)sqlite3_column_bytes(row, 4),
                             STORE_COUNTS_READS | STORE_COUNTS_WRITES);
     }
 }

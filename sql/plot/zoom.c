@@ -6,8 +6,8 @@ bool scan_calls(struct plot_job *job, const struct plot_log *log, const struct p
 {
     struct store *store = job->store;
     double from_s = window->from_s - log->shift_s, to_s = window->to_s - log->shift_s;
-    if (log->trace == PARSE_NONE)
-        return true;
+    if (log->trace == PARSE_NONE || !list_files(job))
+        return store_ok(store);
     sqlite3_stmt *chunk = store_query(store,
                                       "SELECT path, layer, process, first_event, events FROM chunk "
                                       "WHERE id " STORE_OWNED " AND end_s >= ?2 AND start_s <= ?3",

@@ -1,0 +1,73 @@
+/* A job's files, numbered from 0. Path ids are dense, so a table in pages finds them faster than a
+ * hash would. */
+#include "sql/plot/parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PAGE 1024
+
+int32_t file_of_path(const struct plot_job *job, int64_t path)
+{
+    size_t page = (uint32_t)path / PAGE;
+    return page < job->page_capacity && job->file_pages[page]
+               ? job->file_pages[page][(uint32_t)path % PAGE] - 1
+               : -1;
+}
+
+int32_t file_of_row(struct plot_job *job, sqlite3_stmt *row)
+{
+    uint32_t path = (uint32_t)sqlite3_column_int64(row, 0);
+    int32_t file = file_of_path(job, path);
+    size_t page = path / PAGE;
+    if (file >= 0)
+        return file;
+    if (!parse_reserve(&job->file_pages, &job->page_capacity, page + 1, sizeof *job->file_pages) ||
+        !parse_reserve(&job->files, &job->file_capacity, job->file_count + 1, sizeof *job->files) ||
+        (!job->file_pages[page] && !(job->file_pages[page] = calloc(PAGE, sizeof(int32_t))))) {
+        store_out_of_memory(job->store);
+        return -1;
+    }
+    file = (int32_t)job->file_count++;
+    job->files[file] = (struct plot_file){path, sqlite3_column_int(row, 1),
+                                          (uint8_t)sqlite3_column_int(row, 2), false};
+    job->file_pages[page][path % PAGE] = file + 1;
+    return file;
+}
+
+/* Logs may disagree on a file's kind, and then the job's word counts. The files of one log, with no
+ * test of names, come with its counters. */
+bool list_files(struct plot_job *job)
+{
+    if (job->files_listed || !job->log_count)
+        return store_ok(job->store);
+    job->files_listed = true;
+    if (!job->selection->glob && job->log_count == 1)
+        return parts_take(job, &job->logs[0]);
+    const char *tested = "SELECT p.id, f.place, f.kind, {glob}" OF_JOBS(
+        "job_file", "f") "CROSS JOIN path p ON p.id = f.id & 0xffffffff";
+    const char *all = "SELECT f.id & 0xffffffff, f.place, f.kind, 1" OF_JOBS("job_file", "f");
+    sqlite3_stmt *row = job_query(job, job->selection->glob ? tested : all);
+    for (int32_t file; store_step(job->store, row) && (file = file_of_row(job, row)) >= 0;)
+        job->files[file].excluded = !sqlite3_column_int(row, 3);
+    return store_ok(job->store);
+}
+
+char *file_name(struct plot_job *job, int32_t file)
+{
+    sqlite3_stmt *row = store_query(job->store, "SELECT text FROM path WHERE id = ?1", "i",
+                                    (int64_t)job->files[file].path);
+    char *name = strdup(store_step(job->store, row) ? store_text(row, 0) : "");
+    sqlite3_reset(row);
+    if (!name)
+        store_out_of_memory(job->store);
+    return name;
+}
+
+void files_free(struct plot_job *job)
+{
+    for (size_t page = 0; page < job->page_capacity; page++)
+        free(job->file_pages[page]);
+    free(job->file_pages);
+    free(job->files);
+}
