@@ -91,12 +91,15 @@ static const char *job_title(struct figure *figure)
     if (!strchr(title, '@') || strchr(title, '@') > strchrnul(title, '(') || !job->log_count)
         return figure_text(figure, "%c%s", toupper(*title), title + (*title != 0));
     sqlite3_stmt *row = store_query(job->store,
-                                    "SELECT coalesce(j.name, j.program, i.path) FROM job j, input "
+                                    "SELECT coalesce(j.name, j.program, i.path), coalesce(j.name, "
+                                    "j.program) ISNULL FROM job j, input "
                                     "i WHERE j.id = ?1 AND i.id = ?2",
                                     "ii", job->logs[0].job, job->logs[0].id);
     while (store_step(job->store, row)) {
         const char *name = store_text(row, 0), *slash = strrchr(name, '/');
         title = figure_text(figure, "%s", slash && slash[1] ? slash + 1 : name);
+        if (sqlite3_column_int(row, 1) && job->log_count > 1)
+            title = figure_text(figure, "%s and %zu more", title, job->log_count - 1);
     }
     return title;
 }

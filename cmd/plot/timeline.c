@@ -197,11 +197,16 @@ static void describe(struct timeline *timeline)
     caption(figure, timeline->has_samples ? "I/O, CPU and memory over time" : "I/O over time",
             bytes, window);
     note_incomplete(figure);
-    note_sources(figure, &timeline->files.sources, timeline->has_samples ? "Slurm's samples" : NULL,
-                 has_clock(figure)
-                     ? figure_text(figure, " Means over %s.",
-                                   quantity(figure, plot_bin_width(window), RENDER_SECONDS))
-                     : "");
+    double interval_s = timeline->profile.interval_s, bin_s = plot_bin_width(window);
+    const char *samples = timeline->has_samples ? "Slurm's samples" : NULL;
+    if (samples && interval_s > 0)
+        samples = figure_text(figure, "%s, about every %s", samples,
+                              quantity(figure, fmax(round(interval_s), 1), RENDER_SECONDS));
+    bool means = has_clock(figure) && (timeline->has_files || bin_s > interval_s);
+    note_sources(
+        figure, &timeline->files.sources, samples,
+        means ? figure_text(figure, " Bins are %s wide.", quantity(figure, bin_s, RENDER_SECONDS))
+              : "");
     if (!timeline->has_samples && !bytes[PARSE_READ] && !bytes[PARSE_WRITE])
         note_blank(figure, window);
     note_clock(figure);

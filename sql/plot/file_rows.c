@@ -44,13 +44,23 @@ struct folding {
     const struct plot_window *window;
     struct plot_heatmap *map;
     struct activity *files;
-    int32_t *rows; /* of each file */
+    int32_t *groups, *rows; /* of each file */
     struct parse_index families, places, leaves;
 };
 
 static struct family *family_at(const struct folding *folding, int32_t family)
 {
     return parse_index_value(&folding->families, family);
+}
+
+static struct place *place_at(const struct folding *folding, int32_t place)
+{
+    return parse_index_value(&folding->places, place);
+}
+
+static struct leaf *leaf_at(const struct folding *folding, int32_t leaf)
+{
+    return parse_index_value(&folding->leaves, leaf);
 }
 
 static int64_t weigh(void *context, const struct interval *interval)
@@ -62,22 +72,6 @@ static int64_t weigh(void *context, const struct interval *interval)
         file->first_s = interval->from_s;
     add_count(&file->bytes, bytes);
     return bytes;
-}
-
-static bool weigh_files(struct folding *folding)
-{
-    struct plot_job *job = folding->job;
-    struct plot_window whole = *folding->window;
-    whole.bins = 1;
-    for (int32_t file = 0; (size_t)file < job->file_count; file++)
-        folding->rows[file] = file;
-    struct placing placing = {.job = job,
-                              .window = &whole,
-                              .layer = job->layer,
-                              .groups = folding->rows,
-                              .take = weigh,
-                              .context = folding};
-    return place_bytes(&placing);
 }
 
 /* These three return -1 if memory runs out. */
@@ -101,8 +95,7 @@ static int32_t add_leaf(struct folding *folding, char *name, int32_t family)
         free(name);
         return number;
     }
-    *(struct leaf *)parse_index_value(&folding->leaves, number) =
-        (struct leaf){name, family_at(folding, family), .number = number};
+    *leaf_at(folding, number) = (struct leaf){name, family_at(folding, family), .number = number};
     family_at(folding, family)->leaves++;
     return number;
 }
@@ -118,7 +111,7 @@ static int32_t add_place(struct folding *folding, int32_t id)
         store_query(store, "SELECT dir, pattern FROM place WHERE id = ?1", "i", (int64_t)id);
     if (!store_step(store, row))
         return -1;
-    struct place *place = parse_index_value(&folding->places, number);
+    struct place *place = place_at(folding, number);
     const char *dir = store_text(row, 0), *pattern = store_text(row, 1);
     const char *base = *dir ? strrchr(pattern, '/') : NULL;
     size_t length = strlen(pattern);
@@ -134,6 +127,33 @@ static int32_t add_place(struct folding *folding, int32_t id)
     place->leaf = -1;
     sqlite3_reset(row);
     return place->leaf_name && place->family >= 0 ? number : -1;
+}
+
+/* Sources are chosen for files or directories, not for rows, so that they are the same however the
+ * figure is zoomed or folded. */
+static bool weigh_files(struct folding *folding)
+{
+    struct plot_job *job = folding->job;
+    struct parse_index dirs = {0};
+    bool enough = true;
+    for (int32_t file = 0; enough && (size_t)file < job->file_count; file++) {
+        folding->groups[file] = file;
+        if (folding->map->by != PLOT_BY_DIR || !file_shown(job, file))
+            continue;
+        int32_t place = add_place(folding, file_at(job, file)->place);
+        const char *dir = place < 0 ? NULL : place_at(folding, place)->leaf_name;
+        enough = dir && (folding->groups[file] = parse_index_add(&dirs, dir, strlen(dir))) >= 0;
+    }
+    parse_index_clear(&dirs);
+    struct plot_window whole = *folding->window;
+    whole.bins = 1;
+    struct placing placing = {.job = job,
+                              .window = &whole,
+                              .layer = job->layer,
+                              .groups = folding->groups,
+                              .take = weigh,
+                              .context = folding};
+    return enough ? place_bytes(&placing) : store_out_of_memory(job->store);
 }
 
 static bool find_families(struct folding *folding, size_t most)
@@ -152,7 +172,7 @@ static bool find_families(struct folding *folding, size_t most)
             continue;
         if ((file->place = add_place(folding, file_at(job, number)->place)) < 0)
             return store_out_of_memory(job->store);
-        file->family = ((struct place *)parse_index_value(&folding->places, file->place))->family;
+        file->family = place_at(folding, file->place)->family;
         if (singles && (double)file->bytes >= total * ALONE_SHARE && alone++ < most / 2) {
             int32_t key[] = {0, number}; /* no pattern starts with a NUL */
             if ((file->family = add_family(folding, key, sizeof key, "", 0)) < 0)
@@ -194,7 +214,7 @@ static bool find_leaves(struct folding *folding)
         file->leaf = -1;
         if (!family || !family->rows)
             continue;
-        struct place *place = parse_index_value(&folding->places, file->place);
+        struct place *place = place_at(folding, file->place);
         if (folding->map->by == PLOT_BY_FILE && family->files <= MOST_NAMED_FILES)
             file->leaf = add_leaf(folding, file_name(job, number), file->family);
         else if (place->leaf >= 0)
@@ -203,7 +223,7 @@ static bool find_leaves(struct folding *folding)
             file->leaf = place->leaf = add_leaf(folding, strdup(place->leaf_name), file->family);
         if (file->leaf < 0)
             return store_out_of_memory(job->store);
-        ((struct leaf *)parse_index_value(&folding->leaves, file->leaf))->members++;
+        leaf_at(folding, file->leaf)->members++;
     }
     return true;
 }
@@ -246,8 +266,7 @@ static bool add_row(struct folding *folding, const struct leaf *first, const str
     struct plot_row *row = &map->rows[map->cells.rows];
     for (const struct leaf *leaf = first; leaf <= last; leaf++) {
         row->members += map->by == PLOT_BY_DIR ? 1 : leaf->members;
-        ((struct leaf *)parse_index_value(&folding->leaves, leaf->number))->row =
-            (int32_t)map->cells.rows;
+        leaf_at(folding, leaf->number)->row = (int32_t)map->cells.rows;
     }
     map->cells.rows++;
     map->members += row->members;
@@ -264,7 +283,7 @@ static bool make_rows(struct folding *folding)
     if (!leaves)
         return false;
     if (count)
-        memcpy(leaves, parse_index_value(&folding->leaves, 0), count * sizeof *leaves);
+        memcpy(leaves, leaf_at(folding, 0), count * sizeof *leaves);
     qsort(leaves, count, sizeof *leaves, compare_leaves);
     for (size_t start = 0; start < count; start += leaves[start].family->leaves) {
         const struct family *family = leaves[start].family;
@@ -278,28 +297,25 @@ static bool make_rows(struct folding *folding)
     return store_ok(folding->job->store);
 }
 
-/* What has no row, and what seemed idle in the window, goes to the row after the others. */
+/* What has no row goes to the one after the others. */
 static bool assign_rows(struct folding *folding)
 {
+    struct plot_job *job = folding->job;
     struct plot_heatmap *map = folding->map;
     struct plot_row *rest = &map->rows[map->cells.rows];
-    struct parse_index dirs = {0};
-    bool enough = true;
-    for (size_t number = 0; number < folding->job->file_count; number++) {
+    bool *counted = plot_allocate(job, job->file_count, sizeof *counted);
+    for (size_t number = 0; counted && number < job->file_count; number++) {
         const struct activity *file = &folding->files[number];
         folding->rows[number] =
-            file->leaf < 0 ? (int32_t)map->cells.rows
-                           : ((struct leaf *)parse_index_value(&folding->leaves, file->leaf))->row;
-        if (file->leaf >= 0 || !file->bytes)
-            continue;
-        const struct place *place = parse_index_value(&folding->places, file->place);
-        if (map->by == PLOT_BY_DIR)
-            enough &= parse_index_add(&dirs, place->leaf_name, strlen(place->leaf_name)) >= 0;
-        rest->members = map->by == PLOT_BY_DIR ? (int64_t)dirs.count : rest->members + 1;
+            file->leaf < 0 ? (int32_t)map->cells.rows : leaf_at(folding, file->leaf)->row;
+        if (file->leaf < 0 && file->bytes && !counted[folding->groups[number]]) {
+            counted[folding->groups[number]] = true;
+            rest->members++;
+        }
     }
     map->members += rest->members;
-    parse_index_clear(&dirs);
-    return enough || store_out_of_memory(folding->job->store);
+    free(counted);
+    return store_ok(job->store);
 }
 
 static bool fold(struct folding *folding, size_t most)
@@ -333,18 +349,19 @@ bool map_files(struct plot_job *job, const struct plot_window *window, size_t mo
         .window = window,
         .map = map,
         .files = plot_allocate(job, job->file_count, sizeof *folding.files),
+        .groups = plot_allocate(job, job->file_count, sizeof *folding.groups),
         .rows = plot_allocate(job, job->file_count, sizeof *folding.rows),
         .families = {.value_size = sizeof(struct family)},
         .places = {.value_size = sizeof(struct place)},
         .leaves = {.value_size = sizeof(struct leaf)},
     };
     map->rows = plot_allocate(job, most + 1, sizeof *map->rows);
-    if (folding.files && folding.rows && map->rows && fold(&folding, most) &&
+    if (folding.files && folding.groups && folding.rows && map->rows && fold(&folding, most) &&
         cells_allocate(job, &map->cells, map->cells.rows + 1, window->bins)) {
         struct placing placing = {.job = job,
                                   .window = window,
                                   .layer = job->layer,
-                                  .groups = folding.rows,
+                                  .groups = folding.groups,
                                   .take = take,
                                   .context = &folding};
         place_bytes(&placing);
@@ -354,13 +371,14 @@ bool map_files(struct plot_job *job, const struct plot_window *window, size_t mo
     for (int32_t i = 0; (size_t)i < folding.families.count; i++)
         free(family_at(&folding, i)->pattern);
     for (int32_t i = 0; (size_t)i < folding.places.count; i++)
-        free(((struct place *)parse_index_value(&folding.places, i))->leaf_name);
+        free(place_at(&folding, i)->leaf_name);
     for (int32_t i = 0; (size_t)i < folding.leaves.count; i++)
-        free(((struct leaf *)parse_index_value(&folding.leaves, i))->name);
+        free(leaf_at(&folding, i)->name);
     parse_index_clear(&folding.families);
     parse_index_clear(&folding.places);
     parse_index_clear(&folding.leaves);
     free(folding.files);
+    free(folding.groups);
     free(folding.rows);
     return store_ok(job->store);
 }

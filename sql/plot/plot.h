@@ -150,6 +150,7 @@ enum plot_measure {
 struct plot_profile {
     double *values[PLOT_MEASURES]; /* NULL if never sampled; NAN in a bin with no sample */
     double limits[PLOT_MEASURES];  /* NAN if unknown */
+    double interval_s;             /* the mean time between samples */
     struct plot_step {
         char name[64];
         double from_s, to_s;

@@ -39,6 +39,7 @@ struct sampling {
     const struct plot_window *window;
     struct plot_profile *profile;
     struct parse_index series;
+    double intervals, intervals_s;
     double *covered[PLOT_MEASURES]; /* above 0 in a bin that has samples */
 };
 
@@ -84,6 +85,8 @@ static void add_sample(struct sampling *sampling, struct series *series, sqlite3
         series->now_s = now_s;
     } else if (now_s > series->now_s) {
         close_interval(sampling, series);
+        sampling->intervals++;
+        sampling->intervals_s += now_s - series->now_s;
         series->before_s = series->now_s;
         series->now_s = now_s;
     }
@@ -208,11 +211,15 @@ bool plot_profile(struct plot_job *job, const struct plot_window *window,
                   struct plot_profile *profile)
 {
     *profile = (struct plot_profile){0};
-    struct sampling sampling = {job, window, profile, {.value_size = sizeof(struct series)}, {0}};
+    struct sampling sampling = {.job = job,
+                                .window = window,
+                                .profile = profile,
+                                .series = {.value_size = sizeof(struct series)}};
     load_limits(job, profile);
     load_steps(job, profile);
     load_series(&sampling);
     load_samples(&sampling);
+    profile->interval_s = sampling.intervals_s / sampling.intervals;
     for (int measure = 0; measure < PLOT_MEASURES; measure++) {
         double *values = profile->values[measure], *covered = sampling.covered[measure];
         for (size_t bin = 0; values && covered && bin < window->bins; bin++)
