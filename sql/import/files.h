@@ -11,6 +11,7 @@ struct file_row {
     const char *pattern;
     enum store_kind kind;
     unsigned counts;
+    bool alone; /* the file has rows of its own in io_group */
 };
 
 /* Sets, for each layer, the bits of enum store_counts: which of a file's figures it supplies. */
@@ -25,6 +26,8 @@ size_t pack_sizes(const struct parse_totals *totals, uint8_t packed[PACKED_SIZES
 struct file_sums {
     struct parse_index layers, layer_times, patterns, groups;
 };
+/* Whether any of one file's records took long enough for the file to stand alone. */
+bool stands_alone(const struct parse_run *run, const struct parse_totals *totals, size_t count);
 void sums_add(struct digest *digest, struct file_sums *sums, const struct file_row *row);
 /* Sends the rows and frees the sums. */
 void sums_finish(struct digest *digest, struct file_sums *sums);

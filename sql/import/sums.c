@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* A file stands alone if it took this share of the run, so a process has about a hundred at most.
+/* A file stands alone, in all its layers and processes, if one of them took this share of the run.
  */
 #define ALONE_SHARE 0.01
 #define ALONE_SMALLEST_S 0.01
@@ -28,6 +28,7 @@ struct group {
     int32_t path, place;
     int64_t files, extents[2], slowest_bytes;
     double wall_s, longest_s;
+    bool alone;
 };
 
 static void add_to_layer(struct digest *digest, struct file_sums *sums, const struct file_row *row,
@@ -67,7 +68,7 @@ static void add_to_layer(struct digest *digest, struct file_sums *sums, const st
 static void put_group(struct digest *digest, const struct group_key *key, const struct group *group)
 {
     const struct parse_totals *totals = &group->totals;
-    struct rows *rows = digest_row(digest, TABLE_IO_GROUP, 20 + 2 * (7 + PARSE_SIZE_BINS));
+    struct rows *rows = digest_row(digest, TABLE_IO_GROUP, 21 + 2 * (7 + PARSE_SIZE_BINS));
     if (!rows)
         return;
     put_named(rows, CELL_NAME, group->path);
@@ -78,6 +79,7 @@ static void put_group(struct digest *digest, const struct group_key *key, const 
     put_integer(rows, key->layer);
     put_owned(rows, key->process);
     put_integer(rows, key->counts);
+    put_integer(rows, group->alone);
     put_integer(rows, group->files);
     put_real(rows, group->wall_s);
     put_integer(rows, group->slowest_bytes);
@@ -113,6 +115,7 @@ static void add_to_group(struct group *group, const struct file_row *row, double
         totals_add(&group->totals, totals);
     else
         *group = (struct group){.totals = *totals,
+                                .alone = row->alone,
                                 .files = 1,
                                 .extents = {PARSE_NONE, PARSE_NONE},
                                 .slowest_bytes = PARSE_NONE,
@@ -143,6 +146,15 @@ static int32_t pattern_number(struct digest *digest, struct file_sums *sums,
     return number;
 }
 
+bool stands_alone(const struct parse_run *run, const struct parse_totals *totals, size_t count)
+{
+    double least_s = fmax(run->elapsed_s * ALONE_SHARE, ALONE_SMALLEST_S);
+    for (size_t i = 0; i < count; i++)
+        if (totals_wall_time(&totals[i], run->processes) >= least_s)
+            return true;
+    return false;
+}
+
 void sums_add(struct digest *digest, struct file_sums *sums, const struct file_row *row)
 {
     const struct parse_run *run = &digest->input.run;
@@ -152,7 +164,7 @@ void sums_add(struct digest *digest, struct file_sums *sums, const struct file_r
 
     struct group_key key = {-1, totals->process, (int32_t)totals->layer, (int32_t)row->kind,
                             (int32_t)row->counts};
-    if (row->kind == STORE_DATA && wall_s >= fmax(run->elapsed_s * ALONE_SHARE, ALONE_SMALLEST_S)) {
+    if (row->alone) {
         struct group alone = {.files = 0};
         add_to_group(&alone, row, wall_s);
         put_group(digest, &key, &alone);
