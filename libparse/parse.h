@@ -37,9 +37,10 @@ enum parse_status {
 #define PARSE_MAX_RANKS (INT64_C(1) << 24)
 #define PARSE_MAX_BINS 65536
 #define PARSE_MAX_NESTING 4 /* archives within archives */
-/* Compressed data may expand to PARSE_FREE_EXPANSION bytes, or PARSE_MAX_RATIO times its size. */
+/* Compressed data may expand to PARSE_FREE_EXPANSION bytes, or PARSE_MAX_RATIO times as much as has
+ * been read of it. */
 #define PARSE_FREE_EXPANSION (INT64_C(256) << 20)
-#define PARSE_MAX_RATIO 400
+#define PARSE_MAX_RATIO 800
 
 /* ---- Logs and traces ---- */
 
@@ -416,6 +417,8 @@ struct parse_options {
     /* Asked before a member of an archive is unpacked; NULL takes all. The members of one trace
      * are asked for under one name. */
     bool (*wanted)(const void *context, const char *member);
+    /* Asked now and then, also while waiting for input; true gives up the file. May be NULL. */
+    bool (*stopped)(const void *context);
     const void *context;
 };
 
@@ -432,7 +435,8 @@ struct parse_file {
 
 struct parse_walk;
 /* Lists `path` itself, or the files below it in name order. Links to folders are followed unless
- * they lead back up; pipes and devices in a folder are passed over. NULL if out of memory. */
+ * they lead up or to one already listed; pipes and devices in a folder are passed over. NULL if out
+ * of memory. */
 struct parse_walk *parse_walk_open(const char *path);
 /* False at the end. The caller releases the file with parse_file_free(). */
 bool parse_walk_next(struct parse_walk *walk, struct parse_file *file);

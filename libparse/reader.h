@@ -57,7 +57,7 @@ bool reading_warn(struct reading *reading, enum parse_severity severity, const c
                   const char *advice, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
-/* Opens a file on disk as it is, such as another part of a trace. Close it even after a failure. */
+/* Opens a regular file as it is, such as another part of a trace. Close it even after a failure. */
 bool source_open(struct source *source, const char *file, struct reading *reading);
 void source_close(struct source *source);
 /* Reads up to `size` bytes and returns how many; fewer only at the end or after a failure. */

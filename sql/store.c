@@ -2,6 +2,7 @@
 #include "sql/store.h"
 
 #include "sql/schema.h"
+#include "sql/sum.h"
 #include "sql/texts.h"
 
 #include <errno.h>
@@ -15,7 +16,6 @@
 #include <unistd.h>
 
 #define CACHE_KIB 16384
-#define WAIT_MS 10
 
 const char *sql_text(const char *name)
 {
@@ -197,7 +197,7 @@ static int wait_for_lock(void *context, int tries)
     const struct store *store = context;
     if (store->keep_waiting && !store->keep_waiting(store, tries))
         return 0;
-    sqlite3_sleep(WAIT_MS);
+    sqlite3_sleep(STORE_WAIT_MS);
     return 1;
 }
 
@@ -247,7 +247,7 @@ bool store_open(struct store *store, const char *path, enum store_mode mode,
     int result = sqlite3_open_v2(name ? name : "", &store->db,
                                  SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     sqlite3_free(name);
-    if (result != SQLITE_OK)
+    if (result != SQLITE_OK || sum_install(store->db) != SQLITE_OK)
         return store_fail_sqlite(store);
     sqlite3_busy_handler(store->db, wait_for_lock, store);
     if (!check_version(store, mode))

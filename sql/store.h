@@ -12,6 +12,7 @@
 #define STORE_APPLICATION_ID 0x696f6c67 /* "iolg" */
 #define STORE_VERSION 1
 #define STORE_ERROR_BYTES 1024
+#define STORE_WAIT_MS 10 /* between tries for a lock */
 
 /* The ids of the rows that belong to an input or job; see schema/1_inputs.sql. */
 #define STORE_FIRST_ID(owner) ((int64_t)(owner) << 32)

@@ -1,6 +1,7 @@
 /* Messages, signals, the exit status and the store's name. */
 #include "cmd/common/cli.h"
 
+#include "cmd/common/backlog.h"
 #include "cmd/common/text.h"
 
 #include <errno.h>
@@ -14,6 +15,8 @@
 
 const char *cli_db;
 static atomic_int deferred_signal;
+static const int deferrable[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+#define DEFERRED (sizeof deferrable / sizeof deferrable[0])
 
 static void say(const char *format, va_list arguments)
 {
@@ -68,22 +71,20 @@ static void note_signal(int number)
 
 void cli_defer_signals(void)
 {
-    /* No SA_RESTART, so that a thread waiting for input wakes up. */
+    /* No SA_RESTART, so that a write that waits gives up. */
     struct sigaction action = {.sa_handler = note_signal}, before;
-    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
+    for (size_t i = 0; i < DEFERRED; i++)
+        if (sigaction(deferrable[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(deferrable[i], &action, NULL);
     signal(SIGXFSZ, SIG_IGN); /* a size limit is then a failed write like any other */
 }
 
 void cli_restore_signals(void)
 {
     struct sigaction now;
-    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
-        if (sigaction(numbers[i], NULL, &now) == 0 && now.sa_handler == note_signal)
-            signal(numbers[i], SIG_DFL);
+    for (size_t i = 0; i < DEFERRED; i++)
+        if (sigaction(deferrable[i], NULL, &now) == 0 && now.sa_handler == note_signal)
+            signal(deferrable[i], SIG_DFL);
     if (deferred_signal)
         raise(deferred_signal);
 }
@@ -97,7 +98,7 @@ int cli_finish(int status)
 {
     cli_restore_signals();
     errno = 0;
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    if (fflush(stdout) == 0 && !ferror(stdout) && backlog_finish())
         return status;
     if (errno == EPIPE)
         return EXIT_FAILED;
@@ -119,6 +120,8 @@ static bool keep_waiting(const struct store *store, int tries)
 
 bool cli_open_store(struct store *store, enum store_mode mode)
 {
+    if (mode != STORE_TEMPORARY)
+        backlog_start();
     return store_open(store, cli_store_path(), mode, keep_waiting);
 }
 

@@ -16,7 +16,7 @@ static bool note_input(void *context, enum parse_kind kind, const void *record)
 {
     (void)record;
     *(bool *)context |= kind == PARSE_BEGIN;
-    return false;
+    return !*(bool *)context;
 }
 
 static bool is_readable_log(const char *path)

@@ -16,6 +16,7 @@
 #define COMMIT_COST                                                                                \
     8 /* a job of many logs is rebuilt at each commit, so slow ones come less often */
 #define PROGRESS_S 0.2
+#define TURN_S 2.0 /* after this long, another command that waits for the lock gets its turn */
 
 struct pipeline {
     struct store *store;
@@ -28,7 +29,7 @@ struct pipeline {
     struct stat store_file;
     struct import_memory memory; /* of the current task */
     bool mid_input, progress_shown;
-    double commit_at, progress_at;
+    double commit_at, progress_at, turn_ends_at;
 };
 
 static double now(void)
@@ -60,6 +61,10 @@ static void tick(struct pipeline *p)
     if (!p->mid_input && time > p->commit_at) {
         writer_commit(p->writer);
         double cost = COMMIT_COST * (now() - time);
+        if (time > p->turn_ends_at) {
+            sqlite3_sleep(2 * STORE_WAIT_MS);
+            p->turn_ends_at = time + TURN_S;
+        }
         p->commit_at = now() + (cost > COMMIT_S ? cost : COMMIT_S);
     }
 }
@@ -232,6 +237,7 @@ static void run(struct pipeline *p)
     p->workers = workers_start(&pipeline_options.settings, pipeline_options.threads);
     p->commit_at = now() + COMMIT_S;
     p->progress_at = now() + PROGRESS_S;
+    p->turn_ends_at = now() + TURN_S;
     while (going_on(p)) {
         if (workers_room(p->workers) >= WORKERS_WINDOW / 2)
             fill_window(p);
@@ -244,7 +250,7 @@ static void run(struct pipeline *p)
             tick(p);
         }
     }
-    workers_stop(p->workers, cli_interrupted());
+    workers_stop(p->workers);
     parse_walk_close(p->walk);
     writer_commit(p->writer);
     clear_progress(p);

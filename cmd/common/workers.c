@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -36,7 +36,7 @@ struct workers {
     /* Counts of tasks: retired <= started <= published <= added. */
     size_t retired, started, published, added;
     size_t bytes, stalled;
-    bool stopping;
+    atomic_bool stopping;
     struct slot slots[WORKERS_WINDOW];
     size_t count, wanted;
     const struct import_settings *settings;
@@ -122,15 +122,13 @@ static void empty_slot(struct slot *slot)
     *slot = (struct slot){0};
 }
 
-void workers_stop(struct workers *all, int signal_number)
+void workers_stop(struct workers *all)
 {
     pthread_mutex_lock(&all->lock);
     all->stopping = true;
     pthread_cond_broadcast(&all->for_workers);
     pthread_mutex_unlock(&all->lock);
     for (size_t i = 0; i < all->count; i++) {
-        if (signal_number)
-            pthread_kill(all->workers[i].thread, signal_number);
         pthread_join(all->workers[i].thread, NULL);
         digest_free(all->workers[i].digest);
     }
@@ -144,9 +142,17 @@ size_t workers_room(const struct workers *all)
     return WORKERS_WINDOW - (all->added - all->retired);
 }
 
+static bool is_stopping(const void *all)
+{
+    return ((const struct workers *)all)->stopping;
+}
+
 void workers_add(struct workers *all, const struct task *task)
 {
-    all->slots[all->added++ % WORKERS_WINDOW].task = *task;
+    struct task *added = &all->slots[all->added++ % WORKERS_WINDOW].task;
+    *added = *task;
+    added->options.stopped = is_stopping;
+    added->options.context = all;
 }
 
 /* Threads start as there is work for them, since most imports are of one file. */

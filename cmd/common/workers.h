@@ -14,11 +14,11 @@ struct task {
 
 struct workers;
 struct workers *workers_start(const struct import_settings *settings, int64_t threads);
-/* Ends the threads, interrupting them with `signal_number` if that is not 0. */
-void workers_stop(struct workers *workers, int signal_number);
+void workers_stop(struct workers *workers);
 
 size_t workers_room(const struct workers *workers);
-/* Takes over the task's file. The workers see it after workers_publish(). */
+/* Takes over the task's file and the context of its options. The workers see it after
+ * workers_publish(). */
 void workers_add(struct workers *workers, const struct task *task);
 void workers_publish(struct workers *workers);
 

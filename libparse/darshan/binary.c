@@ -280,7 +280,7 @@ static void read_log(const struct source *source, struct reading *reading)
             break;
         }
         going = log_restart(&log);
-        region.allowance = expansion_limit(source->size);
+        region.taken = region.expanded = 0;
     }
     log_close(&log);
     region_close(&region);

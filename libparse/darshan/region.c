@@ -13,7 +13,6 @@ void region_open(struct region *region, const struct source *source, enum compre
     region->source = source;
     region->reading = reading;
     region->compression = compression;
-    region->allowance = expansion_limit(source->size);
 }
 
 static void end_stream(struct region *region)
@@ -127,10 +126,11 @@ static bool expand_more(struct region *region)
                                                               : run_bzip2(region, &packed, &room);
     region->packed_start += given - packed;
     region->size += offered - room;
-    region->allowance -= offered - room;
+    region->taken += given - packed;
+    region->expanded += offered - room;
     if (outcome == NO_MEMORY)
         return reading_out_of_memory(region->reading);
-    if (region->allowance < 0)
+    if (region->expanded > expansion_limit(region->taken))
         return reading_fail(region->reading, PARSE_LIMIT,
                             "it expands to more than %d times its size", PARSE_MAX_RATIO);
     if (outcome == BROKEN)

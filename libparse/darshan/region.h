@@ -25,10 +25,10 @@ struct region {
     const struct source *source;
     struct reading *reading;
     enum compression compression;
-    int64_t allowance;  /* of bytes that the log may still expand to */
-    int64_t next, end;  /* in the file */
-    uint64_t position;  /* of data[start] in the region's content */
-    size_t start, size; /* the part of `data` not yet taken */
+    int64_t taken, expanded; /* bytes, over all regions */
+    int64_t next, end;       /* in the file */
+    uint64_t position;       /* of data[start] in the region's content */
+    size_t start, size;      /* the part of `data` not yet taken */
     size_t packed_start, packed_size;
     bool in_stream, zlib_ready;
     char damage[160]; /* empty while there is none */

@@ -4,6 +4,7 @@
 #include "libparse/input/walk.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,6 @@
 
 #define MAGIC_BID 100
 #define BLOCK_BYTES ((size_t)128 << 10)
-#define LONGEST_MARKER 64
 
 struct reading visit_reading(const struct visit *visit)
 {
@@ -50,17 +50,34 @@ const struct reader *choose_reader(const struct source *source, const struct par
     return best;
 }
 
+enum head_kind judge_head(const struct source *head, const struct parse_options *options)
+{
+    int bid;
+    bool known = choose_reader(head, options, &bid);
+    if (looks_like_text(head))
+        return known ? HEAD_WANTED : HEAD_TEXT;
+    if (bid == MAGIC_BID)
+        return HEAD_BINARY_LOG;
+    return known || looks_packed(head) ? HEAD_WANTED : HEAD_FOREIGN;
+}
+
+const struct reader *marked_reader(const char *text, size_t size)
+{
+    for (const struct reader *const *reader = readers; *reader; reader++)
+        for (const char *const *marker = (*reader)->markers; marker && *marker; marker++)
+            if (memmem(text, size, *marker, strlen(*marker)))
+                return *reader;
+    return NULL;
+}
+
 static const struct reader *find_marker(const struct source *source, struct reading *reading)
 {
     char block[BLOCK_BYTES];
-    for (int64_t at = 0; at < source->size; at += (int64_t)sizeof block - LONGEST_MARKER) {
-        size_t size = source_read(source, at, block, sizeof block, reading);
-        for (const struct reader *const *reader = readers; *reader; reader++)
-            for (const char *const *marker = (*reader)->markers; marker && *marker; marker++)
-                if (memmem(block, size, *marker, strlen(*marker)))
-                    return *reader;
-    }
-    return NULL;
+    const struct reader *reader = NULL;
+    for (int64_t at = 0; !reader && at < source->size && reading->status == PARSE_OK;
+         at += (int64_t)sizeof block - LONGEST_MARKER)
+        reader = marked_reader(block, source_read(source, at, block, sizeof block, reading));
+    return reader;
 }
 
 static void hash_source(XXH3_state_t *state, const struct source *source, struct reading *reading)
@@ -124,6 +141,13 @@ static void explain_unknown(const struct source *source, struct reading *reading
                      "not a format that iolog reads (iolog-import --help lists them)");
 }
 
+bool visit_unknown(const struct visit *visit, const struct source *source)
+{
+    struct reading reading = visit_reading(visit);
+    explain_unknown(source, &reading);
+    return visit_end(visit, source->path, &reading);
+}
+
 bool visit_source(const struct visit *visit, const struct source *source)
 {
     int bid;
@@ -143,6 +167,36 @@ bool visit_source(const struct visit *visit, const struct source *source)
     return visit_end(visit, source->path, &reading);
 }
 
+/* A foreign stream is given up at once, since it may never end. */
+static void read_stream(struct source *source, int fd, struct reading *reading)
+{
+    if (source_drain(source, fd, SOURCE_HEAD_BYTES, reading) &&
+        source->head_size == SOURCE_HEAD_BYTES &&
+        judge_head(source, reading->options) == HEAD_FOREIGN)
+        explain_unknown(source, reading);
+    else if (source->head_size == SOURCE_HEAD_BYTES)
+        source_drain(source, fd, INT64_MAX, reading);
+}
+
+/* Standard input, or a pipe or device that was named. */
+static bool visit_stream(const struct visit *visit, const char *file)
+{
+    struct reading reading = visit_reading(visit);
+    struct source source = source_empty(file);
+    bool own = strcmp(file, "-") != 0;
+    int fd = own ? open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : STDIN_FILENO;
+    if (fd < 0)
+        reading_fail(&reading, PARSE_SYSTEM, "cannot open it: %m");
+    else
+        read_stream(&source, fd, &reading);
+    if (own && fd >= 0)
+        close(fd);
+    bool more = reading.status == PARSE_OK ? visit_source(visit, &source)
+                                           : visit_end(visit, file, &reading);
+    source_close(&source);
+    return more;
+}
+
 /* Reads `file` as the head of a trace of `family`, or by itself if that is NULL. */
 static bool visit_on_disk(const struct visit *visit, const char *file, const struct reader *family,
                           const struct parse_file *trace)
@@ -154,8 +208,6 @@ static bool visit_on_disk(const struct visit *visit, const char *file, const str
         asprintf(&shown, "%s%s", visit->archive, file + strlen(visit->unpacked_in)) < 0) {
         shown = NULL;
         reading_out_of_memory(&reading);
-    } else if (strcmp(file, "-") == 0) {
-        source_drain(&source, STDIN_FILENO, &reading);
     } else {
         source_open(&source, file, &reading);
     }
@@ -249,6 +301,8 @@ bool visit_file(const struct visit *visit, const struct parse_file *file)
         char text[128];
         reading_fail(&reading, PARSE_SYSTEM, "%s", strerror_r(error, text, sizeof text));
         more = visit_end(visit, file->path, &reading);
+    } else if (file->bytes == PARSE_NONE) {
+        more = visit_stream(visit, file->path);
     } else if (family) {
         more = visit_parts(visit, family, file, &trace);
     } else {

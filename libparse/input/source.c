@@ -4,13 +4,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MEMORY_BYTES ((size_t)4 << 20)
+#define MOMENT_MS 50
 
 int64_t expansion_limit(int64_t packed_bytes)
 {
@@ -38,6 +39,19 @@ char *temporary_template(void)
 struct source source_empty(const char *path)
 {
     return (struct source){.path = path, .fd = -1};
+}
+
+bool reading_goes_on(struct reading *reading)
+{
+    const struct parse_options *options = reading->options;
+    if (options && options->stopped && options->stopped(options->context))
+        reading_fail(reading, PARSE_STOPPED, "stopped");
+    return reading->status == PARSE_OK;
+}
+
+bool is_all_zero(const char *data, size_t size)
+{
+    return size && !*data && memcmp(data, data + 1, size - 1) == 0;
 }
 
 bool write_all(int fd, const void *data, size_t size, struct reading *reading)
@@ -90,11 +104,14 @@ bool source_append(struct source *source, const void *data, size_t size, struct 
             return reading_out_of_memory(reading);
         source->head_size += part;
     }
-    if (source->fd < 0 && (size_t)source->size + size > MEMORY_BYTES &&
+    if (source->fd < 0 && (size_t)source->size + size > SOURCE_MEMORY_BYTES &&
         !move_to_disk(source, reading))
         return false;
     if (source->fd >= 0) {
-        if (!write_all(source->fd, data, size, reading))
+        bool hole = is_all_zero(data, size) &&
+                    ftruncate(source->fd, source->size + (off_t)size) == 0 &&
+                    lseek(source->fd, 0, SEEK_END) >= 0;
+        if (!hole && !write_all(source->fd, data, size, reading))
             return false;
     } else if (!append_to(&source->memory, (size_t)source->size, data, size)) {
         return reading_out_of_memory(reading);
@@ -103,28 +120,40 @@ bool source_append(struct source *source, const void *data, size_t size, struct 
     return true;
 }
 
-bool source_drain(struct source *source, int fd, struct reading *reading)
+static bool append_from(struct source *source, int fd, int64_t size, bool waits,
+                        struct reading *reading)
 {
     char buffer[SOURCE_HEAD_BYTES];
-    ssize_t count;
-    do {
+    for (ssize_t count = -1; count && source->size < size && reading_goes_on(reading);) {
+        if (waits && poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, MOMENT_MS) <= 0)
+            continue;
         count = read(fd, buffer, sizeof buffer);
-        if (count < 0)
-            return reading_fail(reading, PARSE_SYSTEM, "cannot read it: %m");
-    } while (source_append(source, buffer, (size_t)count, reading) && count > 0);
+        if (count >= 0)
+            source_append(source, buffer, (size_t)count, reading);
+        else if (errno != EINTR && errno != EAGAIN)
+            reading_fail(reading, PARSE_SYSTEM, "cannot read it: %m");
+    }
     return reading->status == PARSE_OK;
+}
+
+bool source_drain(struct source *source, int fd, int64_t size, struct reading *reading)
+{
+    return append_from(source, fd, size, true, reading);
 }
 
 bool source_open(struct source *source, const char *file, struct reading *reading)
 {
     *source = source_empty(file);
     struct stat facts;
-    int fd = open(file, O_RDONLY | O_CLOEXEC);
+    int fd = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* a pipe would wait for a writer */
     if (fd < 0)
         return reading_fail(reading, PARSE_SYSTEM, "cannot open %s: %m", base_name(file));
-    if (fstat(fd, &facts) != 0 || !S_ISREG(facts.st_mode) ||
-        facts.st_size < (off_t)SOURCE_HEAD_BYTES) {
-        source_drain(source, fd, reading);
+    bool regular = fstat(fd, &facts) == 0 && S_ISREG(facts.st_mode);
+    if (!regular || facts.st_size < (off_t)SOURCE_HEAD_BYTES) {
+        if (regular)
+            append_from(source, fd, INT64_MAX, false, reading);
+        else
+            reading_fail(reading, PARSE_SYSTEM, "%s is not a regular file", base_name(file));
         close(fd);
         return reading->status == PARSE_OK;
     }
@@ -159,7 +188,7 @@ size_t source_read(const struct source *source, int64_t offset, void *buffer, si
         return size;
     }
     size_t done = 0;
-    while (done < size) {
+    while (done < size && reading_goes_on(reading)) {
         ssize_t count = pread(source->fd, (char *)buffer + done, size - done, offset + (off_t)done);
         if (count < 0)
             reading_fail(reading, PARSE_SYSTEM, "cannot read it: %m");

@@ -1,280 +1,266 @@
-/* Compressed files and archives, through libarchive. A member becomes a source of its own. Members
- * of a trace wait in a private folder until the archive ends, because they are read together. */
-#include "libparse/input/input.h"
+/* The members of a compressed file or an archive. Each is judged by its first bytes: a foreign one
+ * is passed over, one of a trace waits in a private folder, and any other becomes a source. */
+#include "libparse/input/holding.h"
+#include "libparse/input/packed.h"
 #include "libparse/input/walk.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#define BLOCK_BYTES ((size_t)64 << 10)
+#define PADDED_BYTES (INT64_C(64) << 20) /* zeros further into a log count in full */
+#define FILE_BYTES (INT64_C(16) << 10)   /* what making a file or folder counts for */
 
 struct unpacking {
     const struct source *source;
     struct visit visit; /* for the members */
     struct reading reading;
-    struct archive *archive;
-    int64_t position;
     char *folder;
-    char packed[BLOCK_BYTES], plain[BLOCK_BYTES];
+    /* Long text is searched for markers without being kept. The rare member that has one is
+     * unpacked in a second pass. */
+    int64_t entry, *marked;
+    size_t marked_count, marked_capacity;
+    bool second_pass;
+    char overlapped[LONGEST_MARKER + PACKED_BLOCK];
+    struct packed packed;
 };
 
-static la_ssize_t read_packed(struct archive *archive, void *context, const void **buffer)
+static char *block_of(struct unpacking *u)
 {
-    (void)archive;
-    struct unpacking *u = context;
-    size_t size = source_read(u->source, u->position, u->packed, sizeof u->packed, &u->reading);
-    u->position += (int64_t)size;
-    *buffer = u->packed;
-    return u->reading.status == PARSE_OK ? (la_ssize_t)size : -1;
+    return u->overlapped + LONGEST_MARKER;
 }
 
-static la_int64_t seek_packed(struct archive *archive, void *context, la_int64_t offset, int whence)
+/* Appends to `member` until it has at least `size` bytes. False if it ended first. */
+static bool read_up_to(struct unpacking *u, struct source *member, int64_t size, bool binary_log)
 {
-    (void)archive;
-    struct unpacking *u = context;
-    int64_t base = whence == SEEK_CUR ? u->position : whence == SEEK_END ? u->source->size : 0;
-    int64_t target;
-    if (__builtin_add_overflow(base, offset, &target) || target < 0)
-        return ARCHIVE_FATAL;
-    return u->position = target;
-}
-
-static bool fail_damaged(struct unpacking *u)
-{
-    const char *cause = archive_error_string(u->archive);
-    return reading_fail(&u->reading, PARSE_CORRUPT, "cut or damaged near byte %lld: %s",
-                        (long long)archive_filter_bytes(u->archive, -1),
-                        cause ? cause : "it cannot be unpacked");
-}
-
-/* The size of the member's next block, in u->plain; 0 at its end or after a failure. */
-static size_t next_block(struct unpacking *u)
-{
-    la_ssize_t size = archive_read_data(u->archive, u->plain, sizeof u->plain);
-    if (size < 0)
-        return fail_damaged(u);
-    *u->visit.budget -= size;
-    if (*u->visit.budget < 0)
-        return reading_fail(&u->reading, PARSE_LIMIT,
-                            "it expands to more than %d times its size; if that is right, unpack "
-                            "it first",
-                            PARSE_MAX_RATIO);
-    return (size_t)size;
-}
-
-/* Names that could lead out of the folder are never used on disk. */
-static bool stays_inside(const char *member)
-{
-    size_t length = strlen(member);
-    return length < 2048 && strncmp(member, "../", 3) != 0 && !strstr(member, "/../");
-}
-
-static int create_in_folder(struct unpacking *u, const char *member)
-{
-    if (!u->folder && (!(u->folder = temporary_template()) || !mkdtemp(u->folder))) {
-        free(u->folder);
-        u->folder = NULL;
-        return -1;
+    while (member->size < size) {
+        size_t added = packed_read(&u->packed, block_of(u), PACKED_KEPT,
+                                   binary_log && member->size < PADDED_BYTES);
+        if (!source_append(member, block_of(u), added, &u->reading) || !added)
+            return false;
     }
-    char *path;
-    if (asprintf(&path, "%s/%s", u->folder, member) < 0)
-        return -1;
-    for (char *slash = path + strlen(u->folder); (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
+    return true;
+}
+
+static void pass_over(struct unpacking *u, bool binary_log)
+{
+    for (int64_t done = 0;
+         !packed_can_seek(&u->packed) &&
+         packed_read(&u->packed, block_of(u), PACKED_SKIPPED, binary_log && done < PADDED_BYTES);)
+        done += (int64_t)PACKED_BLOCK;
+}
+
+static void pass_over_unwanted(struct unpacking *u)
+{
+    struct source head = source_empty("");
+    if (!packed_can_seek(&u->packed) && read_up_to(u, &head, SOURCE_HEAD_BYTES, false))
+        pass_over(u, judge_head(&head, u->visit.options) == HEAD_BINARY_LOG);
+    source_close(&head);
+}
+
+/* Reads the rest of a member whose start is in memory. */
+static bool holds_marker(struct unpacking *u, const struct source *start)
+{
+    bool found = marked_reader(start->memory, (size_t)start->size);
+    memcpy(u->overlapped, start->memory + start->size - LONGEST_MARKER, LONGEST_MARKER);
+    for (size_t size; (size = packed_read(&u->packed, block_of(u), PACKED_SKIPPED, false));) {
+        found = found || marked_reader(u->overlapped, LONGEST_MARKER + size);
+        memmove(u->overlapped, u->overlapped + size, LONGEST_MARKER);
     }
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
-    free(path);
-    return fd;
+    return found && u->reading.status == PARSE_OK;
 }
 
-static void set_aside(struct unpacking *u, const char *member)
+/* `member` holds the head, or all there is. */
+static bool visit_member(struct unpacking *u, struct source *member)
 {
-    int fd = create_in_folder(u, member);
-    if (fd < 0) {
-        reading_fail(&u->reading, PARSE_SYSTEM, "cannot unpack %s: %m", member);
-        return;
-    }
-    for (size_t size; (size = next_block(u)) > 0 && write_all(fd, u->plain, size, &u->reading);)
-        continue;
-    close(fd);
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
-{
-    (void)facts, (void)type, (void)place;
-    remove(path);
-    return 0;
-}
-
-static bool visit_set_aside(struct unpacking *u)
-{
-    struct visit visit = u->visit;
-    visit.unpacked_in = u->folder;
-    visit.archive = u->source->path;
-    struct parse_walk *walk = parse_walk_open(u->folder);
-    if (!walk)
-        reading_out_of_memory(&u->reading);
-    bool more = true;
-    for (struct parse_file file; walk && more && parse_walk_next(walk, &file);) {
-        more = visit_file(&visit, &file);
-        parse_file_free(&file);
-    }
-    parse_walk_close(walk);
-    return more;
-}
-
-static struct archive *open_archive(struct unpacking *u)
-{
-    struct archive *archive = archive_read_new();
-    if (!archive)
-        return NULL;
-    /* Not support_filter_all(), which runs outside programs for some formats. */
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_lzma(archive);
-    archive_read_support_filter_lzip(archive);
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_lz4(archive);
-    archive_read_support_filter_compress(archive);
-    archive_read_support_format_raw(archive);
-    archive_read_support_format_empty(archive);
-    archive_read_support_format_tar(archive);
-    archive_read_support_format_cpio(archive);
-    archive_read_support_format_zip(archive);
-    archive_read_support_format_7zip(archive);
-    archive_read_support_format_rar(archive);
-    archive_read_support_format_rar5(archive);
-    u->position = 0;
-    archive_read_set_read_callback(archive, read_packed);
-    archive_read_set_seek_callback(archive, seek_packed);
-    archive_read_set_callback_data(archive, u);
-    return archive;
-}
-
-static bool visit_member(struct unpacking *u, const struct visit *visit, const char *path)
-{
-    struct source member = source_empty(path);
-    source_append(&member, "", 0, &u->reading);
-    for (size_t size; (size = next_block(u)) > 0;)
-        if (!source_append(&member, u->plain, size, &u->reading))
-            break;
-    bool more = u->reading.status != PARSE_OK || visit_source(visit, &member);
-    source_close(&member);
-    return more;
-}
-
-static bool visit_entry(struct unpacking *u, struct archive_entry *entry)
-{
-    const char *name = archive_entry_pathname(entry);
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry))
-        return true;
-    name = name ? name : "(unnamed)";
-    while (name[0] == '/' || strncmp(name, "./", 2) == 0)
-        name += name[0] == '/' ? 1 : 2;
-
-    size_t stem;
-    bool in_trace = trace_family(name, &stem) && stays_inside(name);
-    const struct parse_options *options = u->visit.options;
-    char *key = strndup(name, stem);
-    char *path = NULL;
-    bool more = true;
-    if (!key || asprintf(&path, "%s/%s", u->source->path, name) < 0) {
-        path = NULL;
-        reading_out_of_memory(&u->reading);
-    } else if (u->visit.nesting > 1 || !options->wanted || options->wanted(options->context, key)) {
-        if (in_trace)
-            set_aside(u, name);
+    bool whole = member->size < (int64_t)SOURCE_HEAD_BYTES;
+    enum head_kind kind = whole ? HEAD_WANTED : judge_head(member, u->visit.options);
+    if (kind == HEAD_TEXT && !u->second_pass &&
+        read_up_to(u, member, (int64_t)(SOURCE_MEMORY_BYTES - PACKED_BLOCK), false)) {
+        if (!holds_marker(u, member))
+            return u->reading.status != PARSE_OK || visit_unknown(&u->visit, member);
+        if (parse_reserve(&u->marked, &u->marked_capacity, u->marked_count + 1, sizeof *u->marked))
+            u->marked[u->marked_count++] = u->entry;
         else
-            more = visit_member(u, &u->visit, path);
+            reading_out_of_memory(&u->reading);
+        return true;
     }
-    free(key);
+    if (kind == HEAD_FOREIGN) {
+        if (member->path != u->source->path)
+            pass_over(u, false);
+        return u->reading.status != PARSE_OK || visit_unknown(&u->visit, member);
+    }
+    read_up_to(u, member, INT64_MAX, kind == HEAD_BINARY_LOG);
+    return u->reading.status != PARSE_OK || visit_source(&u->visit, member);
+}
+
+/* False, with no more than the head read, if the member is not to be read as part of a trace. */
+static bool set_aside(struct unpacking *u, const struct reader *family, const char *name,
+                      struct source *member)
+{
+    if (!family || u->second_pass || strlen(name) > PATH_MAX / 2)
+        return false;
+    /* A number is all that makes a name like strace's, and output.0001 is as common. */
+    if (family->is_part && member->head_size == SOURCE_HEAD_BYTES &&
+        (!looks_like_text(member) || judge_head(member, u->visit.options) == HEAD_TEXT))
+        return false;
+    for (const char *part = name; part; part = strchr(part + 1, '/'))
+        if (!packed_charge(&u->packed, part == name ? FILE_BYTES : FILE_BYTES / 8, PACKED_KEPT))
+            return true;
+    char *path;
+    int fd = holding_create(&u->folder, name, &path);
+    if (fd < 0 && errno != ENAMETOOLONG && errno != ENOTDIR && errno != EISDIR)
+        reading_fail(&u->reading, PARSE_SYSTEM, "cannot unpack %s: %m; set TMPDIR", name);
+    if (fd >= 0) {
+        size_t size = (size_t)member->size;
+        for (const char *data = member->memory; size && write_all(fd, data, size, &u->reading);
+             data = block_of(u))
+            size = packed_read(&u->packed, block_of(u), PACKED_KEPT, false);
+        close(fd);
+        if (u->reading.status != PARSE_OK)
+            unlink(path);
+    }
+    free(path);
+    return fd >= 0 || u->reading.status != PARSE_OK;
+}
+
+/* ARCHIVE/NAME, with a name that stays below the archive. */
+static char *member_path(const char *archive, const char *name)
+{
+    char *kept = strndup(name, PARSE_MAX_NAME);
+    char *path = kept ? malloc(strlen(archive) + strlen(kept) + sizeof "/(unnamed)") : NULL;
+    if (path) {
+        char *start = stpcpy(path, archive), *end = start;
+        for (char *rest = kept, *part; (part = strsep(&rest, "/"));)
+            if (*part && strcmp(part, ".") != 0)
+                end = stpcpy(stpcpy(end, "/"), strcmp(part, "..") == 0 ? "__" : part);
+        stpcpy(end, end == start ? "/(unnamed)" : "");
+    }
+    free(kept);
+    return path;
+}
+
+static bool is_wanted(struct unpacking *u, char *name, size_t stem)
+{
+    const struct parse_options *options = u->visit.options;
+    if (u->visit.nesting > 1 || !options->wanted)
+        return true;
+    char after = name[stem];
+    name[stem] = '\0';
+    bool wanted = options->wanted(options->context, name);
+    name[stem] = after;
+    return wanted;
+}
+
+static bool visit_entry(struct unpacking *u, bool due)
+{
+    const char *stored_name = packed_name(&u->packed);
+    char *path = member_path(u->source->path, stored_name ? stored_name : "");
+    if (!path)
+        return !reading_out_of_memory(&u->reading);
+    char *name = path + strlen(u->source->path) + 1;
+    size_t stem;
+    const struct reader *family = trace_family(name, &stem);
+    struct source member = source_empty(path);
+    bool more = true, wanted = due && stored_name && is_wanted(u, name, stem);
+    if (!wanted) {
+        pass_over_unwanted(u);
+    } else {
+        read_up_to(u, &member, SOURCE_HEAD_BYTES, false);
+        if (u->reading.status == PARSE_OK && !set_aside(u, family, name, &member))
+            more = visit_member(u, &member);
+    }
+    if (u->packed.entry_failed) {
+        more = !wanted || visit_end(&u->visit, path, &u->reading);
+        u->reading.status = PARSE_OK;
+        u->packed.entry_failed = false;
+    }
+    source_close(&member);
     free(path);
     return more;
 }
 
-static bool visit_entries(struct unpacking *u, struct archive_entry *entry)
+static bool visit_entries(struct unpacking *u, enum packing packing)
 {
     bool more = true;
-    for (int found = ARCHIVE_OK; more && found != ARCHIVE_EOF && u->reading.status == PARSE_OK;) {
-        more = visit_entry(u, entry);
-        if (more && u->reading.status == PARSE_OK &&
-            (found = archive_read_next_header(u->archive, &entry)) < ARCHIVE_WARN)
-            fail_damaged(u);
-        if (found == ARCHIVE_RETRY)
-            fail_damaged(u);
+    u->entry = 0;
+    if (packing == PACKING_STREAM) {
+        struct source member = source_empty(u->source->path);
+        read_up_to(u, &member, SOURCE_HEAD_BYTES, false);
+        more = u->reading.status != PARSE_OK || visit_member(u, &member);
+        source_close(&member);
     }
-    return more && (!u->folder || u->reading.status != PARSE_OK || visit_set_aside(u));
+    for (size_t next = 0; packing == PACKING_ARCHIVE; u->entry++) {
+        bool due = !u->second_pass || u->marked[next] == u->entry;
+        next += u->second_pass && due;
+        more = visit_entry(u, due);
+        if (!more || (u->second_pass && next == u->marked_count) || !packed_next(&u->packed))
+            break;
+    }
+    return more;
 }
 
-static enum unpacked unpack_source(struct unpacking *u, const struct visit *outer)
+/* What came before a cut or a limit is still read. */
+static bool visit_what_waited(struct unpacking *u, struct packed *outer)
 {
-    struct archive_entry *entry;
-    if (!(u->archive = open_archive(u))) {
-        reading_out_of_memory(&u->reading);
-        return UNPACKED;
-    }
-    int found = archive_read_open1(u->archive);
-    if (found >= ARCHIVE_WARN)
-        found = archive_read_next_header(u->archive, &entry);
-    int format = archive_format(u->archive);
-    bool bare = format == ARCHIVE_FORMAT_RAW;
-    /* A run of zeros passes for an empty tar file. */
-    if ((bare || found == ARCHIVE_EOF) && archive_filter_count(u->archive) == 1)
-        return NOT_PACKED;
-    bool more = true;
-    if (found == ARCHIVE_EOF)
-        reading_fail(&u->reading, PARSE_UNKNOWN, "it holds nothing");
-    else if (found < ARCHIVE_WARN || found == ARCHIVE_RETRY)
-        fail_damaged(u);
-    else if (outer->nesting >= PARSE_MAX_NESTING)
-        reading_fail(&u->reading, PARSE_LIMIT, "archives are nested more than %d deep",
-                     PARSE_MAX_NESTING);
-    else if (bare) {
-        u->visit.member = outer->member;
-        more = visit_member(u, &u->visit, u->source->path);
-    } else
-        more = visit_entries(u, entry);
-    return more ? UNPACKED : UNPACKING_STOPPED;
+    if (u->reading.status == PARSE_SYSTEM || u->reading.status == PARSE_STOPPED)
+        return true;
+    if (u->folder && !holding_visit(u->folder, u->source->path, u->visit, &u->reading))
+        return false;
+    if (!u->marked_count)
+        return true;
+    struct reading first = u->reading;
+    u->reading.status = PARSE_OK;
+    u->second_pass = true;
+    packed_close(&u->packed);
+    bool more = visit_entries(u, packed_open(&u->packed, u->source, outer, &u->reading));
+    if (u->reading.status == PARSE_OK)
+        u->reading = first;
+    return more;
 }
 
 enum unpacked unpack(const struct visit *visit, const struct source *source)
 {
-    struct reading reading = visit_reading(visit);
     struct unpacking *u = malloc(sizeof *u);
-    enum unpacked outcome = UNPACKED;
-    int64_t budget = expansion_limit(source->size);
-    if (u) {
-        u->source = source;
-        u->reading = reading;
-        u->folder = NULL;
-        u->visit = (struct visit){.options = visit->options,
-                                  .sink = visit->sink,
-                                  .member = true,
-                                  .nesting = visit->nesting + 1,
-                                  .budget = visit->budget ? visit->budget : &budget};
-        outcome = unpack_source(u, visit);
-        reading = u->reading;
-        archive_read_free(u->archive);
-        if (u->folder)
-            nftw(u->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-        free(u->folder);
-        free(u);
-    } else {
+    if (!u) {
+        struct reading reading = visit_reading(visit);
         reading_out_of_memory(&reading);
+        return visit_end(visit, source->path, &reading) ? UNPACKED : UNPACKING_STOPPED;
     }
-    if (outcome == UNPACKED && reading.status != PARSE_OK &&
-        !visit_end(visit, source->path, &reading))
-        return UNPACKING_STOPPED;
-    return outcome;
+    memset(u, 0, offsetof(struct unpacking, overlapped));
+    u->source = source;
+    u->reading = visit_reading(visit);
+    enum packing packing = packed_open(&u->packed, source, visit->packed, &u->reading);
+    u->visit = (struct visit){.options = visit->options,
+                              .sink = visit->sink,
+                              .member = visit->member || packing == PACKING_ARCHIVE,
+                              .nesting = visit->nesting + 1,
+                              .packed = &u->packed};
+    bool more = true;
+    if (packing != PACKING_NONE && visit->nesting >= PARSE_MAX_NESTING)
+        reading_fail(&u->reading, PARSE_LIMIT, "archives are nested more than %d deep",
+                     PARSE_MAX_NESTING);
+    else
+        more = visit_entries(u, packing) && visit_what_waited(u, visit->packed);
+    if (more && packing != PACKING_NONE && u->reading.status != PARSE_OK)
+        more = visit_end(visit, source->path, &u->reading);
+    packed_close(&u->packed);
+    holding_remove(u->folder);
+    free(u->marked);
+    free(u);
+    return packing == PACKING_NONE ? NOT_PACKED : more ? UNPACKED : UNPACKING_STOPPED;
+}
+
+bool looks_packed(const struct source *head)
+{
+    struct reading unreported = {0};
+    struct packed *packed = malloc(sizeof *packed);
+    if (!packed)
+        return true;
+    bool is_packed = packed_open(packed, head, NULL, &unreported) != PACKING_NONE;
+    packed_close(packed);
+    free(packed);
+    return is_packed;
 }

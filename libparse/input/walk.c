@@ -18,14 +18,13 @@ struct entry {
 struct folder {
     struct entry *entries;
     size_t count, capacity, next;
-    dev_t device;
-    ino_t inode;
 };
 
 struct parse_walk {
     char *root; /* NULL once visited */
     struct folder *folders;
     size_t depth, capacity;
+    struct parse_index met; /* folders listed, and those above the root */
 };
 
 const struct reader *trace_family(const char *path, size_t *stem)
@@ -87,15 +86,36 @@ static int folder_list(struct folder *folder, const char *path, size_t length)
     return error;
 }
 
+/* Returns whether it is new. */
+static bool meet(struct parse_walk *walk, const struct stat *folder)
+{
+    uint64_t key[] = {folder->st_dev, folder->st_ino};
+    size_t before = walk->met.count;
+    return parse_index_add(&walk->met, key, sizeof key) < 0 || walk->met.count > before;
+}
+
+static void meet_folders_above(struct parse_walk *walk, const char *root)
+{
+    char *path = realpath(root, NULL);
+    struct stat facts;
+    for (char *slash; path && (slash = strrchr(path, '/'));) {
+        *slash = '\0';
+        if (stat(*path ? path : "/", &facts) == 0)
+            meet(walk, &facts);
+    }
+    free(path);
+}
+
 static int descend(struct parse_walk *walk, const char *path, const struct stat *facts)
 {
-    for (size_t i = 0; i < walk->depth; i++)
-        if (walk->folders[i].device == facts->st_dev && walk->folders[i].inode == facts->st_ino)
-            return 0;
+    /* A folder met through a link is still listed under its own name, which may hold a job id. */
+    struct stat link;
+    if (!meet(walk, facts) && walk->depth && lstat(path, &link) == 0 && S_ISLNK(link.st_mode))
+        return 0;
     if (!parse_reserve(&walk->folders, &walk->capacity, walk->depth + 1, sizeof *walk->folders))
         return ENOMEM;
     struct folder *folder = &walk->folders[walk->depth++];
-    *folder = (struct folder){.device = facts->st_dev, .inode = facts->st_ino};
+    *folder = (struct folder){0};
     return folder_list(folder, path, strlen(path));
 }
 
@@ -187,6 +207,7 @@ static bool visit_root(struct parse_walk *walk, struct parse_file *file)
     if (stat(file->path, &facts) != 0) {
         file->error = errno;
     } else if (S_ISDIR(facts.st_mode)) {
+        meet_folders_above(walk, file->path);
         file->error = descend(walk, file->path, &facts);
         if (!file->error && !take_own_folder(walk, file))
             parse_file_free(file);
@@ -266,6 +287,7 @@ void parse_walk_close(struct parse_walk *walk)
         return;
     while (walk->depth)
         folder_free(&walk->folders[--walk->depth]);
+    parse_index_clear(&walk->met);
     free(walk->folders);
     free(walk->root);
     free(walk);

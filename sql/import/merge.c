@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define INPUTS_PER_COMMIT 20000
 
@@ -20,6 +21,13 @@ struct merge {
     struct id_table paths, places;
     int64_t *outcomes;
 };
+
+static void fail_as_damaged(struct store *store)
+{
+    if (store_ok(store))
+        store->failure = SQLITE_CORRUPT;
+    store_fail(store, "its ids are out of range");
+}
 
 static void translate(sqlite3_context *context, int count, sqlite3_value **values)
 {
@@ -36,10 +44,12 @@ static void map_names(struct store *store, struct id_table *table, const char *n
     char sql[256];
     snprintf(sql, sizeof sql, "SELECT coalesce(max(id), 0) + 1 FROM other.%s", name);
     table->count = store_scalar(store, store_query(store, sql, ""));
-    if (table->count < 1 || table->count > UINT32_MAX ||
-        !(table->ids = calloc((size_t)table->count, sizeof *table->ids))) {
-        table->count = 0;
+    if (table->count < 1 || table->count > UINT32_MAX)
+        fail_as_damaged(store);
+    else if (!(table->ids = calloc((size_t)table->count, sizeof *table->ids)))
         store_out_of_memory(store);
+    if (!table->ids) {
+        table->count = 0;
         return;
     }
     store_exec(store, "INSERT OR IGNORE INTO main.%s (%s) SELECT %s FROM other.%s ORDER BY id",
@@ -48,7 +58,7 @@ static void map_names(struct store *store, struct id_table *table, const char *n
              name, name, columns);
     sqlite3_stmt *pair = store_query(store, sql, "");
     while (store_step(store, pair))
-        if (store_integer(pair, 0) > 0)
+        if (store_integer(pair, 0) > 0 && store_integer(pair, 0) < table->count)
             table->ids[store_integer(pair, 0)] = (uint32_t)store_integer(pair, 1);
     snprintf(sql, sizeof sql, "our_%s", name);
     sqlite3_create_function(store->db, sql, 1, SQLITE_UTF8, table, translate, NULL, NULL);
@@ -127,6 +137,10 @@ static bool copy_some(struct merge *merge, int64_t *done)
                     "i.id LIMIT ?2",
                     "iir", *done, (int64_t)INPUTS_PER_COMMIT, writer->settings->since);
     while (store_step(store, input)) {
+        if (store_integer(input, 0) <= *done || store_integer(input, 0) > INT32_MAX) {
+            fail_as_damaged(store);
+            break;
+        }
         *done = store_integer(input, 0);
         struct input_rank rank = {store_text(input, 2),
                                   store_integer(input, 3) && writer->settings->keep_events,
@@ -159,12 +173,36 @@ static bool copy_some(struct merge *merge, int64_t *done)
     return *done > before;
 }
 
+static bool give_up(const struct store *store, int tries)
+{
+    (void)store, (void)tries;
+    return false;
+}
+
+/* A transaction locks both stores. Waiting for one with the other held would deadlock two imports
+ * that each merge the other's store. */
+static bool begin_on_both(struct writer *writer)
+{
+    struct store *store = writer->store;
+    bool (*keep_waiting)(const struct store *, int) = store->keep_waiting;
+    for (int tries = 0; store_ok(store); tries++) {
+        store->keep_waiting = give_up;
+        bool begun = writer_begin(writer);
+        store->keep_waiting = keep_waiting;
+        if (begun || store->failure != SQLITE_BUSY || (keep_waiting && !keep_waiting(store, tries)))
+            break;
+        writer_roll_back(writer);
+        sqlite3_sleep(STORE_WAIT_MS + getpid() % STORE_WAIT_MS);
+    }
+    return store_ok(store);
+}
+
 static void copy_all(struct merge *merge, int (*stopped)(void))
 {
     struct writer *writer = merge->writer;
     struct store *store = writer->store;
     int64_t done = 0, versions[2] = {PARSE_NONE, PARSE_NONE};
-    for (bool more = true; more && !stopped() && writer_begin(writer);) {
+    for (bool more = true; more && !stopped() && begin_on_both(writer);) {
         /* Ids hold only while nobody else changes either store. */
         int64_t version = store_scalar(store, store_query(store, "PRAGMA other.data_version", ""));
         if (versions[0] != writer->data_version || versions[1] != version) {
@@ -176,15 +214,26 @@ static void copy_all(struct merge *merge, int (*stopped)(void))
         }
         versions[0] = writer->data_version;
         versions[1] = version;
+        int64_t before[IMPORT_OUTCOMES];
+        memcpy(before, merge->outcomes, sizeof before);
         more = copy_some(merge, &done);
-        writer_commit(writer);
+        if (!writer_commit(writer))
+            memcpy(merge->outcomes, before, sizeof before);
     }
+}
+
+static bool comes_from_content(int failure)
+{
+    return failure == SQLITE_CORRUPT || failure == SQLITE_NOTADB || failure == SQLITE_ERROR ||
+           failure == SQLITE_CONSTRAINT || failure == SQLITE_MISMATCH || failure == SQLITE_TOOBIG;
 }
 
 bool writer_merge(struct writer *writer, const char *path, int64_t outcomes[IMPORT_OUTCOMES],
                   int (*stopped)(void), char error[STORE_ERROR_BYTES])
 {
     struct store *store = writer->store, other;
+    if (!writer_commit(writer)) /* no lock is held while waiting for the other store's */
+        return false;
     bool readable = store_open(&other, path, STORE_READ, store->keep_waiting);
     if (readable && *writer->labels)
         readable = store_fail(&other,
@@ -193,15 +242,15 @@ bool writer_merge(struct writer *writer, const char *path, int64_t outcomes[IMPO
                               path, writer->labels);
     memcpy(error, other.error, STORE_ERROR_BYTES);
     store_close(&other);
-    if (!readable || !writer_commit(writer))
+    if (!readable)
         return false;
 
     struct merge merge = {.writer = writer, .outcomes = outcomes};
     if (store_exec(store, "ATTACH '%s%q' AS other", *path == '/' ? "" : "./", path))
         copy_all(&merge, stopped);
     /* The other store's fault costs only what was not yet copied from it. */
-    if (!store_ok(store) && (store->failure == SQLITE_CORRUPT || store->failure == SQLITE_NOTADB)) {
-        sqlite3_snprintf(STORE_ERROR_BYTES, error, "%s: the store is damaged: %s", path,
+    if (!store_ok(store) && comes_from_content(store->failure)) {
+        sqlite3_snprintf(STORE_ERROR_BYTES, error, "%s: the store is damaged (%s)", path,
                          sqlite3_errstr(store->failure));
         writer_roll_back(writer);
         readable = false;

@@ -51,6 +51,7 @@ void writer_roll_back(struct writer *writer)
     for (sqlite3_stmt *open = NULL; (open = sqlite3_next_stmt(store->db, open));)
         sqlite3_reset(open);
     store->failed = false;
+    store->failure = SQLITE_OK;
     if (!sqlite3_get_autocommit(store->db))
         store_exec(store, "ROLLBACK");
     writer->in_transaction = writer->last_log_changed = false;

@@ -22,7 +22,7 @@ static size_t fill_inflated(struct lines *lines, char *buffer, size_t size)
     const struct otf_file *file = lines->input;
     struct inflater *inflater = file->inflater;
     z_stream *stream = &inflater->stream;
-    if (lines->offset > expansion_limit(file->source.size))
+    if (lines->offset > expansion_limit(inflater->offset))
         return reading_fail(lines->reading, PARSE_LIMIT,
                             "%s expands to more than %d times its size; if that is right, run "
                             "otfdecompress first",
