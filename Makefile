@@ -41,6 +41,9 @@ ifneq ($(filter clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
+# Conda's pkg-config would look for the libraries there.
+unexport PREFIX
+
 # OTF2 is optional; OTF2=no builds without it.
 OTF2 ?= $(shell $(PKG_CONFIG) --exists otf2 2>/dev/null && echo yes)
 OTF2_PACKAGE := $(if $(filter yes,$(OTF2)),otf2)
@@ -89,7 +92,7 @@ help: ## list the targets
 require = missing=$$(for tool in $(firstword $(CC)) $(PKG_CONFIG); do \
 		command -v $$tool >/dev/null || echo $$tool; done); \
 	[ -n "$$missing" ] || missing=$$( \
-		for name in $(1); do $(PKG_CONFIG) --exists $$name || echo $$name; done; \
+		for name in $(1); do $(PKG_CONFIG) --short-errors --cflags $$name >/dev/null || echo $$name; done; \
 		for name in $(2); do $(CC) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -include $$name \
 			-fsyntax-only -xc /dev/null 2>/dev/null || echo $$name; done); \
 	[ -z "$$missing" ] || { echo 'Not found:' $$missing >&2; \
