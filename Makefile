@@ -63,6 +63,9 @@ WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 
+# A step of the build prints the name of what it makes; with V=1, its command.
+BRIEF = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $@' &&))
+
 FOLDERS := libparse sql render cmd
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 HEADERS := $(sort $(shell find $(FOLDERS) -name '*.h'))
@@ -116,7 +119,7 @@ $(BUILD)/criterion-found: $(BUILD)/flags
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+	$(BRIEF) $(COMPILE) -c $< -o $@
 
 $(BUILD)/libparse.a: $(call objects,$(filter libparse/%,$(PRODUCT_FILES)))
 $(BUILD)/libsql.a: $(call objects,$(filter sql/%,$(PRODUCT_FILES))) $(BUILD)/sql_texts.o
@@ -124,33 +127,33 @@ $(BUILD)/libcmd.a: $(call objects,$(filter-out %/main.c,$(filter cmd/%,$(PRODUCT
 $(BUILD)/librender.a: $(call objects,$(filter render/%,$(PRODUCT_FILES)))
 $(BUILD)/%.a:
 	@mkdir -p $(@D)
-	$(RM) $@ && $(AR) rcs $@ $^
+	$(BRIEF) $(RM) $@ && $(AR) rcs $@ $^
 
 # The folders are listed so that a deleted file counts as a change.
-$(BUILD)/sql_texts.c: sql/embed.awk $(SQL_FILES) $(sort $(dir $(SQL_FILES)))
+$(BUILD)/sql_texts.c: sql/embed.awk $(SQL_FILES) $(sort $(dir $(SQL_FILES))) | $(BUILD)/flags
 	@mkdir -p $(@D)
-	awk -f $< $(SQL_FILES) >$@
+	$(BRIEF) awk -f $< $(SQL_FILES) >$@
 $(BUILD)/sql_texts.o: $(BUILD)/sql_texts.c $(BUILD)/flags
-	$(COMPILE) -c $< -o $@
+	$(BRIEF) $(COMPILE) -c $< -o $@
 
 # --as-needed leaves each program only the libraries that it uses.
 $(BUILD)/bin/iolog-%: $(BUILD)/cmd/%/main.o $(LIBRARIES)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(ALL_LIBS) -o $@
+	$(BRIEF) $(LINK) $^ $(ALL_LIBS) -o $@
 
 $(BUILD)/bin/iolog: $(BUILD)/cmd/front/main.o
 	@mkdir -p $(@D)
-	$(LINK) $^ -o $@
+	$(BRIEF) $(LINK) $^ -o $@
 
 $(BUILD)/tests: $(call objects,$(TEST_FILES)) $(LIBRARIES)
-	$(LINK) $^ $(TEST_LIBS) $(ALL_LIBS) -o $@
+	$(BRIEF) $(LINK) $^ $(TEST_LIBS) $(ALL_LIBS) -o $@
 
 # The library that is installed: one object, in which only the names of parse.h stay global.
 all: $(BUILD)/libiolog-parse.a
 $(BUILD)/libiolog-parse.a: $(BUILD)/iolog-parse.o
 $(BUILD)/iolog-parse.o: $(call objects,$(filter libparse/%,$(PRODUCT_FILES)))
-	$(CC) -r -nostdlib $^ -o $@
-	$(OBJCOPY) $$(grep -ow 'parse_[a-z_]*' libparse/parse.h | sort -u | sed 's/^/-G /') $@
+	$(BRIEF) $(CC) -r -nostdlib $^ -o $@ && \
+		$(OBJCOPY) $$(grep -ow 'parse_[a-z_]*' libparse/parse.h | sort -u | sed 's/^/-G /') $@
 
 # Man pages take their options and examples from --help. Without scdoc they are left out.
 MAN_PAGES := $(PROGRAMS:$(BUILD)/bin/%=$(BUILD)/man/%.1)
@@ -158,8 +161,8 @@ SCDOC := $(shell command -v scdoc)
 all: $(if $(SCDOC),$(MAN_PAGES))
 $(BUILD)/man/%.1: $(BUILD)/bin/% docs/man/page.awk docs/man/%.scd docs/man/common.scd
 	@mkdir -p $(@D)
-	$< --help | awk -v version=$(VERSION) -f docs/man/page.awk - $(filter %.scd,$^) >$@.scd
-	$(SCDOC) <$@.scd >$@
+	$(BRIEF) $< --help | awk -v version=$(VERSION) -f docs/man/page.awk - $(filter %.scd,$^) \
+		>$@.scd && $(SCDOC) <$@.scd >$@
 
 # Not every shell expands the ~ of PREFIX=~/opt, and the pkg-config file needs an absolute path.
 ifeq ($(filter /%,$(firstword $(PREFIX))),)
