@@ -7,7 +7,7 @@ PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
-# Debian's and Ubuntu's names for what the build, the tests and the demo need.
+# Debian's and Ubuntu's names for what the build, the tests and the demo gallery need.
 PACKAGES := gcc libc6-dev pkg-config dpkg-dev scdoc libsqlite3-dev zlib1g-dev libbz2-dev \
 	libarchive-dev libxxhash-dev libjansson-dev libunistring-dev libcairo2-dev libpng-dev \
 	fonts-dejavu-core tzdata libcriterion-dev sqlite3 bzip2 xz-utils zstd zip $(MORE_PACKAGES)
@@ -75,7 +75,7 @@ TOOL_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' \( -path '*/bench/*' -o
 PRODUCT_FILES := $(filter-out $(TEST_FILES) $(TOOL_FILES),$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all help demo test bench sanitize fuzz lint format format-check tidy clean FORCE
+.PHONY: all help demo gallery test bench sanitize fuzz lint format format-check tidy clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -223,6 +223,18 @@ demo: all ## import a sample job, print its top files and draw two figures
 	$(BUILD)/bin/iolog-plot --heatmap -o $(DEMO)/heatmap.png
 	@echo 'The figures are $(DEMO)/timeline.png and $(DEMO)/heatmap.png.'
 	@echo 'Next, try: $(BUILD)/bin/iolog report --db $(IOLOG_DB)'
+
+GALLERY := TZ=UTC $(BUILD)/bin/iolog-plot --size 1100x690
+gallery: all ## draw docs/images/ from testdata/
+	@mkdir -p docs/images
+	$(GALLERY) --size 1100x760 -o docs/images/timeline.png testdata/heat3d
+	$(GALLERY) --heatmap -o docs/images/heatmap.png testdata/heat3d
+	$(GALLERY) --heatmap --by rank -o docs/images/ranks.png testdata/heat3d
+	$(GALLERY) --offsets --include 'checkpoint.0001' --include 'part0.dat' --to 40 \
+		-o docs/images/offsets.png testdata/heat3d
+	$(GALLERY) --sizes -o docs/images/sizes.png testdata/traces/otf-plain
+	$(GALLERY) --cost -o docs/images/cost.png testdata/heat3d
+	$(GALLERY) --messages -o docs/images/messages.png testdata/traces/otf-ring
 
 test: all $(BUILD)/tests ## run the tests; ONLY='suite/*' picks some
 	@test -d ../shared/corpus || echo 'No ../shared/corpus: the tests that read it are skipped.'

@@ -28,8 +28,9 @@ struct painter {
     struct colour_scale *scale;
     double log_from, log_to;
     uint32_t shades[RENDER_INKS][SHADES];
-    bool split; /* rows are high enough to show reads above writes in one cell */
-    int stripe; /* the period of the hatching, in pixels */
+    bool split;        /* rows are high enough to show reads above writes in one cell */
+    bool side_by_side; /* or else columns are wide enough to show them so */
+    int stripe;        /* the period of the hatching, in pixels */
     uint32_t *pixels;
     size_t stride;
 };
@@ -73,6 +74,11 @@ static void paint_cell(struct painter *painter, size_t cell, struct pixels at)
         struct pixels upper = at;
         upper.bottom = at.top = (at.top + at.bottom) / 2;
         paint(painter, upper, shade(painter, RENDER_READ, read), estimated);
+        paint(painter, at, shade(painter, RENDER_WRITE, written), estimated);
+    } else if (painter->side_by_side) {
+        struct pixels left = at;
+        left.right = at.left = (at.left + at.right) / 2;
+        paint(painter, left, shade(painter, RENDER_READ, read), estimated);
         paint(painter, at, shade(painter, RENDER_WRITE, written), estimated);
     } else {
         paint(painter, at, shade(painter, RENDER_BOTH, read + written), estimated);
@@ -131,6 +137,7 @@ void draw_grid(struct canvas *canvas, struct render_box plot, const struct rende
         .log_from = log(range.from),
         .log_to = log(range.to),
         .split = !upwards && row_height >= canvas->em * 0.45,
+        .side_by_side = upwards && plot.width >= canvas->em * 0.9 * (double)grid->columns,
         .stripe = (int)fmax(round(canvas->em * 0.45), 4),
         .pixels = (uint32_t *)cairo_image_surface_get_data(image),
         .stride = (size_t)cairo_image_surface_get_stride(image) / sizeof(uint32_t),

@@ -58,9 +58,14 @@ static void draw_names(struct canvas *canvas, const struct render_heatmap *map,
     if (map->row_names && rows->count > 0) {
         double height = row_box(rows, 0).height;
         size_t stride = (size_t)ceil(canvas->em * 0.95 / fmax(height, 0.01));
-        for (size_t row = 0; row < rows->count; row += stride)
-            draw_text(canvas, style, x, row_box(rows, row).y + height / 2, room,
-                      map->row_names[row]);
+        for (size_t row = 0; row < rows->count; row += stride) {
+            double y = row_box(rows, row).y + height / 2, length = canvas->em * 0.3;
+            draw_text(canvas, style, x, y, room, map->row_names[row]);
+            if (stride > 1)
+                fill_box(canvas,
+                         (struct render_box){rows->main.x - length, floor(y), length, canvas->rule},
+                         COLOUR_AXIS);
+        }
     } else if (rows->count > 0) {
         draw_y_indexes(canvas, rows->main, &map->y);
     }

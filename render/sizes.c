@@ -78,22 +78,20 @@ static void draw_column(struct canvas *canvas, struct render_box area,
     }
 }
 
-/* One legend serves all panels. */
+/* One legend serves all panels, which have the same series. */
 static struct legend common_legend(const struct render_sizes *sizes)
 {
-    struct legend all = {0};
-    for (enum swatch swatch = SWATCH_SOLID; swatch <= SWATCH_HATCHED; swatch++)
-        for (size_t i = 0; i < sizes->panel_count; i++) {
-            struct legend legend = panel_legend(&sizes->panels[i], sizes->bins);
-            for (size_t k = 0; k < legend.count; k++) {
-                bool wanted = legend.keys[k].swatch == swatch;
-                for (size_t known = 0; known < all.count; known++)
-                    wanted &= all.keys[known].colour != legend.keys[k].colour;
-                if (wanted)
-                    legend_add(&all, legend.keys[k].name, swatch, legend.keys[k].colour);
-            }
-        }
-    return all;
+    struct legend legend = {0};
+    bool estimated = false;
+    for (size_t s = 0; s < sizes->panels[0].series_count; s++) {
+        const struct render_series *series = &sizes->panels[0].series[s];
+        legend_add(&legend, series->name, SWATCH_SOLID, ink_colour(series->ink));
+        for (size_t i = 0; i < sizes->panel_count; i++)
+            estimated |= sizes->panels[i].series[s].estimated != NULL;
+    }
+    if (estimated)
+        legend_add(&legend, "estimated", SWATCH_HATCHED, COLOUR_MUTED);
+    return legend;
 }
 
 void draw_sizes(struct canvas *canvas, struct render_box area, const struct render_sizes *sizes)

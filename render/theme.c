@@ -52,7 +52,7 @@ struct render_room render_room(int width, int height)
     return (struct render_room){
         .bins = (size_t)fmin((width / em - 9) * 5, 1000),
         .columns = (size_t)fmin(across * 4.5, 500),
-        .named_rows = (size_t)fmin(down / 1.2, 100),
+        .named_rows = (size_t)fmin((down - 3) / 1.15, 100),
         .thin_rows = (size_t)fmin(down * em / 1.5, 512),
         .file_maps = (size_t)fmin(down / 7.5, 8),
         .name_length = (size_t)(width / em * 0.55),

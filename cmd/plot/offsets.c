@@ -63,7 +63,7 @@ static void lay_out(struct figure *figure, const struct plot_offsets *offsets,
     const char *choice =
         offsets->map_count == offsets->traced_files
             ? ""
-            : figure_text(figure, " These are the busiest %zu of %s; --include picks others.",
+            : figure_text(figure, " Shown: the busiest %zu of %s; --include picks others.",
                           offsets->map_count,
                           counted(figure, (int64_t)offsets->traced_files, "", "traced files"));
     note(figure, "Source: traced %s calls.%s", layer_title(figure, offsets->layer), choice);

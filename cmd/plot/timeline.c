@@ -99,6 +99,7 @@ static void add_sampled(struct timeline *timeline, const struct sampled_panel *k
     struct render_panel panel = {.title = kind->title, .unit = kind->unit, .minor = kind->minor};
     bool amounts = kind->measure >= PLOT_FIRST_AMOUNT, network = kind->measure == PLOT_NET_IN_BYTES;
     double peak = 0;
+    panel.phased = kind->measure == PLOT_TASK_READ_BYTES && !timeline->has_files;
     for (int i = 0; i <= amounts; i++) {
         const double *values = timeline->profile.values[kind->measure + i];
         if (!values)
@@ -125,24 +126,56 @@ static void add_sampled(struct timeline *timeline, const struct sampled_panel *k
     timeline->panels[timeline->panel_count++] = panel;
 }
 
+/* With no logs, phases are those of the I/O that Slurm sampled. */
+static struct plot_cells sampled_cells(struct timeline *timeline)
+{
+    struct plot_cells cells = {.rows = 1, .columns = timeline->window.bins};
+    int64_t *none = figure_array(timeline->figure, cells.columns, sizeof *none);
+    for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
+        const double *values = timeline->profile.values[PLOT_TASK_READ_BYTES + op];
+        cells.estimated[op] = none;
+        cells.bytes[op] = figure_array(timeline->figure, cells.columns, sizeof(int64_t));
+        for (size_t bin = 0; values && cells.bytes[op] && bin < cells.columns; bin++)
+            cells.bytes[op][bin] = count_or_zero(to_count(values[bin]));
+    }
+    return cells;
+}
+
+/* The roundest duration within `error_s` of the one measured. */
+static double rounded(double seconds, double error_s)
+{
+    for (int halvings = 0; halvings < 12; halvings++) {
+        double step_s = render_round_seconds(ldexp(seconds, -halvings));
+        if (fabs(round(seconds / step_s) * step_s - seconds) <= error_s)
+            return round(seconds / step_s) * step_s;
+    }
+    return seconds;
+}
+
 static void mark_phases(struct timeline *timeline, struct render_timeline *picture)
 {
     struct figure *figure = timeline->figure;
     struct plot_phases found;
-    plot_phases(&timeline->window, &timeline->files.cells, &found);
+    struct plot_cells cells = timeline->has_files ? timeline->files.cells : sampled_cells(timeline);
+    if (!store_ok(figure->job->store))
+        return;
+    plot_phases(&timeline->window, &cells, &found);
     struct render_span *spans = figure_array(figure, found.count, sizeof *spans);
     for (size_t i = 0; spans && i < found.count; i++)
         spans[i] = (struct render_span){NULL, found.phases[i].from_s, found.phases[i].to_s};
     picture->phases = spans;
     picture->phase_count = found.count;
     picture->phase_name = counted(figure, (int64_t)found.count, "phase", "phases");
+    double error_s = found.rough
+                         ? found.period_s / 20
+                         : 1.01 * plot_bin_width(&timeline->window) / ((double)found.repeating - 1);
     if (found.repeating)
-        picture->phase_name = figure_text(figure, "%s,%s every %s", picture->phase_name,
-                                          found.repeating < found.count
-                                              ? figure_text(figure, " %zu of them", found.repeating)
-                                          : found.rough ? " about"
-                                                        : "",
-                                          quantity(figure, found.period_s, RENDER_SECONDS));
+        picture->phase_name = figure_text(
+            figure, "%s,%s every %s", picture->phase_name,
+            found.repeating < found.count ? figure_text(figure, " %zu of them", found.repeating)
+            : found.rough                 ? " about"
+                                          : "",
+            quantity(figure, rounded(found.period_s, error_s), RENDER_SECONDS));
 }
 
 static void mark_steps(struct timeline *timeline, struct render_timeline *picture)
@@ -246,8 +279,8 @@ static void lay_out(struct timeline *timeline)
     if (timeline->has_files) {
         add_rates(timeline, &timeline->files, figure->job->layer);
         add_calls(timeline, &timeline->files, figure->job->layer);
-        mark_phases(timeline, picture);
     }
+    mark_phases(timeline, picture);
     for (size_t i = 0; i < sizeof sampled_panels / sizeof *sampled_panels; i++)
         add_sampled(timeline, &sampled_panels[i]);
     mark_steps(timeline, picture);

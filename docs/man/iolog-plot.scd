@@ -8,4 +8,5 @@ Figures over time use the best source that each log has, and name it: traced eve
 heatmap, else each file's span from first to last access, which is drawn as an estimate.
 
 *--from* and *--to* count seconds from the job's start. *--format* prints the plotted numbers in
-place of a figure.
+place of a figure: a row per cell, and the cells add up to the selected bytes. When the data cannot
+give a figure, the message says what to switch on for the next run, and the exit status is 1.

@@ -22,16 +22,25 @@ static bool misses(const struct plot_window *window, double from_s, double to_s)
            (from_s == window->to_s && !window->closed);
 }
 
+int64_t bin_holding(const struct plot_window *window, double from_s, double to_s)
+{
+    if (!(from_s >= window->from_s && to_s <= window->to_s) || misses(window, from_s, to_s))
+        return -1;
+    size_t bin = bin_of(window, from_s);
+    return bin >= bin_of(window, to_s) ? (int64_t)bin : -1;
+}
+
 int64_t plot_spread(const struct plot_window *window, double from_s, double to_s, int64_t bytes,
                     int64_t *bins)
 {
     if (misses(window, from_s, to_s) || bytes <= 0)
         return 0;
-    size_t first = bin_of(window, from_s), last = bin_of(window, to_s);
-    if (first >= last && from_s >= window->from_s && to_s <= window->to_s) {
-        add_count(&bins[first], bytes);
+    int64_t only = bin_holding(window, from_s, to_s);
+    if (only >= 0) {
+        add_count(&bins[only], bytes);
         return bytes;
     }
+    size_t first = bin_of(window, from_s), last = bin_of(window, to_s);
     int64_t before = share_of(bytes, window->from_s - from_s, to_s - from_s), given = before;
     for (size_t bin = first; bin <= last; bin++) {
         double edge_s = bin == last ? window->to_s : plot_edge(window, bin + 1);
@@ -47,11 +56,12 @@ void plot_spread_real(const struct plot_window *window, double from_s, double to
 {
     if (misses(window, from_s, to_s))
         return;
-    size_t first = bin_of(window, from_s), last = bin_of(window, to_s);
-    if (first >= last && from_s >= window->from_s && to_s <= window->to_s) {
-        bins[first] += amount;
+    int64_t only = bin_holding(window, from_s, to_s);
+    if (only >= 0) {
+        bins[only] += amount;
         return;
     }
+    size_t first = bin_of(window, from_s), last = bin_of(window, to_s);
     for (size_t bin = first; bin <= last; bin++) {
         double within_s =
             fmin(to_s, plot_edge(window, bin + 1)) - fmax(from_s, plot_edge(window, bin));

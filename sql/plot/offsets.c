@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/* Unless it was asked for, a file this many times less busy than another gets no map. */
+#define MINOR_FILE 1000
+
 struct reach {
     int64_t bytes, low, high;
 };
@@ -84,12 +87,17 @@ static void choose_files(struct mapping *mapping, struct reach *reaches, size_t 
 {
     struct plot_job *job = mapping->job;
     struct plot_offsets *offsets = mapping->offsets;
+    int64_t busiest = 0;
+    size_t worthy = 0;
     for (size_t file = 0; file < job->file_count; file++) {
         mapping->maps[file] = -1;
         offsets->traced_files += reaches[file].bytes > 0;
+        keep_largest(&busiest, reaches[file].bytes);
     }
+    for (size_t file = 0; file < job->file_count; file++)
+        worthy += reaches[file].bytes > (job->selection->glob ? 0 : busiest / MINOR_FILE);
     most = most < PLOT_MAX_MAPS ? most : PLOT_MAX_MAPS;
-    most = most < offsets->traced_files ? most : offsets->traced_files;
+    most = most < worthy ? most : worthy;
     size_t columns = mapping->by_rank ? (size_t)((offsets->ranks - 1) / offsets->band + 1)
                                       : mapping->window->bins;
     while (offsets->map_count < most) {

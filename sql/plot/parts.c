@@ -38,6 +38,7 @@ static bool add_row(struct plot_job *job, struct plot_parts *parts, sqlite3_stmt
         part.calls = sqlite3_column_int64(row, column + 1);
         if (part.bytes < 0 || (!part.bytes && part.calls <= 0))
             continue;
+        part.bytes = part.bytes < LARGEST_COUNT ? part.bytes : LARGEST_COUNT;
         part.first_s = store_real(row, column + 2);
         part.last_s = store_real(row, column + 3);
         part.op = (uint8_t)op;

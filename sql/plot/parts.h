@@ -173,6 +173,8 @@ bool place_heat(struct placing *placing, const struct plot_log *log, int layer, 
 
 /* ---- bins.c ---- */
 
+/* The bin that holds all of an interval, or -1. */
+int64_t bin_holding(const struct plot_window *window, double from_s, double to_s);
 bool cells_allocate(struct plot_job *job, struct plot_cells *cells, size_t rows, size_t columns);
 void cells_free(struct plot_cells *cells);
 /* Spreads an interval along a row, and returns the bytes that were within the window. */

@@ -44,7 +44,7 @@ struct sampling {
 };
 
 static void add_measure(struct sampling *sampling, int measure, double from_s, double to_s,
-                        double amount)
+                        int64_t bin, double amount)
 {
     double **values = &sampling->profile->values[measure], **covered = &sampling->covered[measure];
     if (!*values) {
@@ -53,6 +53,11 @@ static void add_measure(struct sampling *sampling, int measure, double from_s, d
     }
     if (!*values || !*covered)
         return;
+    if (bin >= 0) {
+        (*values)[bin] += amount;
+        (*covered)[bin] = 1;
+        return;
+    }
     plot_spread_real(sampling->window, from_s, to_s, amount, *values);
     plot_spread_real(sampling->window, from_s, to_s, 1, *covered);
 }
@@ -61,13 +66,14 @@ static void close_interval(struct sampling *sampling, struct series *series)
 {
     double to_s = series->now_s, whole_s = to_s - series->before_s;
     double from_s = fmax(series->before_s, series->free_s);
+    double share = whole_s > 0 ? (to_s - from_s) / whole_s : 1;
+    int64_t bin = bin_holding(sampling->window, from_s, to_s);
     for (int measure = 0; to_s >= from_s && measure < PLOT_MEASURES; measure++) {
         double amount = series->values[measure] * (measure < PLOT_FIRST_AMOUNT ? whole_s : 1);
         if (measure == PLOT_CPU_LOAD && !isnan(series->values[CPU_S]))
             amount = series->values[CPU_S];
         if (isfinite(amount) && amount >= 0)
-            add_measure(sampling, measure, from_s, to_s,
-                        whole_s > 0 ? amount * (to_s - from_s) / whole_s : amount);
+            add_measure(sampling, measure, from_s, to_s, bin, amount * share);
     }
     for (int column = 0; column <= CPU_S; column++)
         series->values[column] = NAN;

@@ -112,7 +112,9 @@ static void place_events(struct placing *placing, sqlite3_stmt *chunk, struct co
         if ((event.op != PARSE_READ && event.op != PARSE_WRITE) || !entry[event.op].wanted)
             continue;
         int64_t bytes = sqlite3_column_int64(row, 1), start_ns = store_integer(row, 2);
-        event.bytes = allow(&entry[event.op], bytes > 0 ? bytes : 0);
+        event.bytes = allow(&entry[event.op], bytes < 0               ? 0
+                                              : bytes < LARGEST_COUNT ? bytes
+                                                                      : LARGEST_COUNT);
         event.calls = 1;
         if (start_ns != PARSE_NONE) {
             event.from_s = (double)start_ns / 1e9;
@@ -140,7 +142,8 @@ static bool stands_for_events(const struct placing *placing, sqlite3_stmt *chunk
         int64_t read = sqlite3_column_int64(chunk, BYTES + PARSE_READ);
         int64_t written = sqlite3_column_int64(chunk, BYTES + PARSE_WRITE);
         if (!is_long || (read && written) ||
-            sqlite3_column_int64(chunk, HIGH) - sqlite3_column_int64(chunk, LOW) != read + written)
+            sqlite3_column_int64(chunk, HIGH) - sqlite3_column_int64(chunk, LOW) !=
+                (read ? read : written))
             return false;
     }
     if (is_long && to_s - from_s <= width_s)

@@ -214,7 +214,7 @@ Test(plot, cost_agrees_with_the_logs_own)
 
 Test(plot, messages_go_round_a_ring)
 {
-    assert_numbers(text_of("--messages %s", corpus("otf/ring")),
+    assert_numbers("--messages testdata/traces/otf-ring",
                    "SELECT " SUM("messages") ", " SUM("bytes") ", min(" AT("receiver") " = (" AT(
                        "sender") " + 1) % 12) FROM cells",
                    "120|122880|1");
