@@ -176,7 +176,7 @@ double scale_height(const struct canvas *canvas)
 void draw_scale(struct canvas *canvas, struct render_box strip, const struct colour_scale *scale,
                 const char *title)
 {
-    static const char *const names[RENDER_INKS] = {"read", "written", "both"};
+    static const char *const names[RENDER_INKS] = {"read", "written", "read and written"};
     double em = canvas->em;
     struct legend legend = {0};
     int ramps = 0;

@@ -48,13 +48,13 @@ static const char *name_rows(struct figure *figure, const struct plot_heatmap *m
     if (!names || kind->rest)
         return title;
     size_t room = render_room(figure->width, figure->height).name_length;
-    const char *dir = shorten_paths(figure, names, count, room);
+    const char *where = shorten_paths(figure, names, count, room);
     for (size_t row = 0; row < count; row++)
         if (map->rows[row].members > 1)
             names[row] = figure_text(figure, "%s (%s)", names[row],
                                      counted(figure, map->rows[row].members, "",
                                              map->by == PLOT_BY_DIR ? "dirs" : "files"));
-    return dir ? figure_text(figure, "%s, under %s", title, dir) : title;
+    return figure_text(figure, "%s%s", title, where);
 }
 
 /* Adds up the margins, and makes a band show its busiest member, or its mean where that is more. */

@@ -64,7 +64,7 @@ void note_blank(struct figure *figure, const struct plot_window *window);
 /* ---- names.c ---- */
 
 /* Shortens paths, in place, to what tells them apart within about `room` characters. Returns the
- * directory that was taken off, or NULL. */
+ * end of a title that names the directory taken off, if any. */
 const char *shorten_paths(struct figure *figure, const char **paths, size_t count, size_t room);
 
 /* ---- numbers.c: these do nothing unless numbers were asked for ---- */

@@ -20,9 +20,9 @@ static size_t count_below(const char **paths, size_t count, const char *dir, siz
     return below;
 }
 
-/* The directory, above at least two thirds of the paths, that saves most. The other paths stay
- * whole, and their leading slash shows it. */
-static const char *common_directory(struct figure *figure, const char **paths, size_t count)
+/* The directory, above at least `least` of the paths, that saves most. */
+static const char *common_directory(struct figure *figure, const char **paths, size_t count,
+                                    size_t least)
 {
     const char *best = NULL;
     size_t best_length = 0, best_saving = 0;
@@ -31,7 +31,7 @@ static const char *common_directory(struct figure *figure, const char **paths, s
         for (const char *slash = path; *path == '/' && (slash = strchr(slash + 1, '/'));) {
             size_t length = (size_t)(slash + 1 - path),
                    below = count_below(paths, count, path, length);
-            if (below * 3 < count * 2 || (range && range < slash))
+            if (below < least || (range && range < slash))
                 break;
             if (below * length > best_saving && strspn(path, "/") < length) {
                 best = path;
@@ -66,14 +66,16 @@ static const char *distinguishing(struct figure *figure, const char **paths, siz
 
 const char *shorten_paths(struct figure *figure, const char **paths, size_t count, size_t room)
 {
-    const char *dir = common_directory(figure, paths, count);
+    /* Paths outside a directory of most stay whole, and their leading slash shows it. */
+    const char *of_all = common_directory(figure, paths, count, count);
+    const char *dir = of_all ? of_all : common_directory(figure, paths, count, (count * 2 + 2) / 3);
     const char **relative = figure_array(figure, count, sizeof *relative);
     if (!relative)
-        return NULL;
+        return "";
     for (size_t i = 0; i < count; i++)
         relative[i] =
             paths[i] + (dir && count_below(paths + i, 1, dir, strlen(dir)) ? strlen(dir) : 0);
     for (size_t i = 0; i < count; i++)
         paths[i] = distinguishing(figure, relative, count, i, room);
-    return dir;
+    return dir ? figure_text(figure, of_all ? ", under %s" : ", relative to %s", dir) : "";
 }

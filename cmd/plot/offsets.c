@@ -41,7 +41,7 @@ static void lay_out(struct figure *figure, const struct plot_offsets *offsets,
     for (size_t i = 0; i < offsets->map_count; i++)
         names[i] = figure_text(figure, "%s", offsets->maps[i].path);
     size_t room = render_room(figure->width, figure->height).name_length * 2;
-    const char *dir = shorten_paths(figure, names, offsets->map_count, room);
+    const char *where = shorten_paths(figure, names, offsets->map_count, room);
     for (size_t i = 0; files && i < offsets->map_count; i++) {
         const struct plot_file_map *map = &offsets->maps[i];
         files[i] = (struct render_file_map){
@@ -57,7 +57,7 @@ static void lay_out(struct figure *figure, const struct plot_offsets *offsets,
     figure->picture.offsets =
         (struct render_offsets){offsets->ranks ? ranks : clock_axis(figure, window), files,
                                 offsets->map_count, "Bytes per cell"};
-    caption(figure, dir ? figure_text(figure, "offsets, under %s", dir) : "offsets", bytes, window);
+    caption(figure, figure_text(figure, "offsets%s", where), bytes, window);
 
     note_incomplete(figure);
     const char *choice =

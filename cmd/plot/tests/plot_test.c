@@ -1,8 +1,10 @@
 /* iolog-plot as users call it. Expected figures are those of the corpus's SOURCES.md files. */
+#include "cmd/plot/figure.h"
 #include "cmd/tests/run.h"
 
 #include <criterion/criterion.h>
-#include <sqlite3.h>
+#include <math.h>
+#include <stdlib.h>
 
 /* Runs `sql` on the plotted numbers, which it finds in the table `cells` as JSON objects `c`. */
 static char *ask(const char *arguments, const char *sql)
@@ -229,4 +231,28 @@ Test(plot, the_large_logs_conserve_their_bytes)
     assert_numbers("--job 7002",
                    "SELECT round(" SUM("reads") "), round(" SUM("writes") ") FROM cells",
                    "600000.0|1400000.0");
+}
+
+Test(plot, a_png_in_memory_or_the_reason_for_none)
+{
+    run_ok("iolog-import --quiet " HEAT3D);
+    struct store store;
+    struct selection selection;
+    struct plot_job job;
+    struct figure_png png;
+    struct store_filters filters = {.since = NAN, .until = NAN, .layer = PARSE_LAYERS};
+    cr_assert(store_open(&store, scratch("iolog.db"), STORE_READ, NULL) &&
+              select_jobs(&selection, &store, &filters) &&
+              select_one_job(&selection) == JOB_NAMED && plot_job_open(&job, &selection));
+    cr_assert(figure_png(&job, &(struct figure_request){.kind = FIGURE_HEATMAP}, &png));
+    cr_assert_arr_eq(png.data + png.size - 8, "IEND", 4);
+    free(png.data);
+    cr_assert_not(figure_png(&job, &(struct figure_request){.kind = FIGURE_MESSAGES}, &png));
+    assert_holds(png.reason, "no MPI messages");
+    struct figure_request idle = {.has_from = true, .has_to = true, .from_s = 18, .to_s = 22};
+    cr_assert_not(figure_png(&job, &idle, &png));
+    assert_holds(png.reason, "no bytes");
+    plot_job_close(&job);
+    selection_free(&selection);
+    store_close(&store);
 }
