@@ -9,7 +9,8 @@
 /* The very query that runs, for sqlite3_free(); NULL after a failure. */
 char *diagnose_sql(const struct selection *selection, const struct list_request *request);
 
-/* Prints the findings in the request's format; for people, under the verdict. */
+/* Prints the findings in the request's format; for people, under the share of the run that went to
+ * I/O. */
 void diagnose_print(const struct selection *selection, const struct list_request *request);
 
 #endif
