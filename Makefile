@@ -69,9 +69,10 @@ BRIEF = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $@'
 FOLDERS := libparse sql render cmd
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 HEADERS := $(sort $(shell find $(FOLDERS) -name '*.h'))
-TEST_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' -path '*/tests/*'))
+TEST_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' -path '*/tests/*' ! -path '*/preload/*'))
 # Programs of their own that only developers run.
-TOOL_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' \( -path '*/bench/*' -o -path '*/fuzz/*' \)))
+TOOL_FILES := $(sort $(shell find $(FOLDERS) -name '*.c' \( -path '*/bench/*' -o -path '*/fuzz/*' \
+	-o -path '*/preload/*' \)))
 PRODUCT_FILES := $(filter-out $(TEST_FILES) $(TOOL_FILES),$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
@@ -144,6 +145,10 @@ $(BUILD)/bin/iolog-%: $(BUILD)/cmd/%/main.o $(LIBRARIES)
 $(BUILD)/bin/iolog: $(BUILD)/cmd/front/main.o
 	@mkdir -p $(@D)
 	$(BRIEF) $(LINK) $^ -o $@
+
+# Without CFLAGS, since a sanitizer's own start-up calls into it.
+$(BUILD)/write_faults.so: cmd/tests/preload/write_faults.c $(BUILD)/flags
+	$(CC) $(LANGUAGE) $(WARNINGS) -shared -fPIC $< -ldl -o $@
 
 $(BUILD)/tests: $(call objects,$(TEST_FILES)) $(LIBRARIES)
 	$(BRIEF) $(LINK) $^ $(TEST_LIBS) $(ALL_LIBS) -o $@
@@ -236,7 +241,7 @@ gallery: all ## draw docs/images/ from testdata/
 	$(GALLERY) --cost -o docs/images/cost.png testdata/heat3d
 	$(GALLERY) --messages -o docs/images/messages.png testdata/traces/otf-ring
 
-test: all $(BUILD)/tests ## run the tests; ONLY='suite/*' picks some
+test: all $(BUILD)/tests $(BUILD)/write_faults.so ## run the tests; ONLY='suite/*' picks some
 	@test -d ../shared/corpus || echo 'No ../shared/corpus: the tests that read it are skipped.'
 	IOLOG_BIN=$(abspath $(BUILD))/bin $(BUILD)/tests $(if $(ONLY),--filter '$(ONLY)')
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Integers are added in halves, which no number of rows in a store can overflow. */
+/* Integers are added in halves, which takes billions of absurd rows to overflow. */
 struct sum {
     int64_t high, low;
     double real;
@@ -24,10 +24,9 @@ static void change(sqlite3_context *context, sqlite3_value *value, int sign)
     if (type == SQLITE_INTEGER ||
         (type == SQLITE_TEXT && sqlite3_value_numeric_type(value) == SQLITE_INTEGER)) {
         int64_t integer = sqlite3_value_int64(value);
-        sum->high += sign * (integer / HALF);
-        sum->low += sign * (integer % HALF);
-        sum->high += sum->low / HALF;
-        sum->low %= HALF;
+        sum->low += sign * (integer & (HALF - 1));
+        sum->high += sign * (integer >> 32) + (sum->low >> 32);
+        sum->low &= HALF - 1;
     } else {
         sum->real += sign * sqlite3_value_double(value);
         sum->reals += sign;

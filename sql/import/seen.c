@@ -15,7 +15,7 @@ bool writer_recall(struct writer *writer, const struct parse_file *file,
         store_query(store,
                     "SELECT outcome, inputs, since IS NOT NULL, last_input,"
                     "       EXISTS (SELECT 1 FROM log WHERE id = last_input)"
-                    " FROM seen WHERE path = ? AND bytes = ? AND modified_ns = ? AND settings = ?"
+                    " FROM seen WHERE path = ? AND bytes = ? AND modified_ns IS ? AND settings = ?"
                     "  AND (since IS NULL OR since <= ?) AND coalesce(version = ?, 1)",
                     "tiitrt", path, file->bytes, file->modified_ns, writer->settings_text,
                     writer->settings->since, IOLOG_VERSION);

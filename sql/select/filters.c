@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unictype.h>
+#include <unistr.h>
 
 #define LONGEST_ID 18
 
@@ -87,12 +89,14 @@ char *sql_literal(const char *text)
         return NULL;
     sqlite3_str *sql = sqlite3_str_new(NULL);
     sqlite3_str_appendall(sql, "'");
-    for (const unsigned char *at = (unsigned char *)valid; *at; at++) {
-        bool c1_control = at[0] == 0xc2 && at[1] < 0xa0;
-        if (*at < ' ' || *at == 0x7f || c1_control)
-            sqlite3_str_appendf(sql, "' || char(%d) || '", *(at += c1_control));
+    ucs4_t character;
+    for (const uint8_t *at = (uint8_t *)valid, *next; (next = u8_next(&character, at)); at = next) {
+        if (uc_is_cntrl(character) || uc_is_property_bidi_control(character))
+            sqlite3_str_appendf(sql, "' || char(%d) || '", (int)character);
+        else if (character == '\'')
+            sqlite3_str_appendall(sql, "''");
         else
-            sqlite3_str_appendchar(sql, *at == '\'' ? 2 : 1, (char)*at);
+            sqlite3_str_append(sql, (const char *)at, (int)(next - at));
     }
     sqlite3_str_appendall(sql, "'");
     free(valid);
