@@ -1,5 +1,5 @@
-/* Importing, in two halves. A digest turns one thread's records into batches of rows and needs no
- * database. The writer stores batches, one input at a time, each whole or not at all. */
+/* Importing, in two halves. A digest turns one thread's records, or another store, into batches of
+ * rows. The writer stores batches, one input at a time, each whole or not at all. */
 #ifndef IOLOG_IMPORT_H
 #define IOLOG_IMPORT_H
 
@@ -11,7 +11,8 @@ struct import_settings {
     double since;
     const char *shard;
     bool keep_events, keep_counters;
-    const char *directory; /* that relative paths start from */
+    bool (*keep_waiting)(const struct store *store, int tries); /* for a store that is an input */
+    const char *directory;                                      /* that relative paths start from */
 };
 
 enum import_outcome {
@@ -27,17 +28,22 @@ enum import_outcome {
     IMPORT_OUTCOMES,
 };
 
+/* The columns of table input. */
+struct input_facts {
+    const char *format;
+    const char *labels; /* NULL for those of this import */
+    int64_t bytes, name_facts;
+    uint8_t hash[16];
+    bool has_hash, detail;
+};
+
 /* Some or all of one input. */
 struct import_batch {
     struct import_batch *next; /* for the caller's queue */
     size_t size;               /* bytes held */
     bool first, last, restart;
     char *path;
-    /* Set in the first batch of an input that a reader took. */
-    const char *format;
-    int64_t bytes;
-    uint8_t hash[16];
-    int name_facts;
+    struct input_facts input; /* if a reader took it; the batch owns the texts */
     /* Set in the last. */
     enum import_outcome outcome;
     char *message;
@@ -68,11 +74,6 @@ void writer_abandon(struct writer *writer);
 bool writer_commit(struct writer *writer);
 /* What is not committed is lost. */
 void writer_close(struct writer *writer);
-
-/* Between inputs: copies in those of another store, counting them in `outcomes`, until `stopped`
- * says so. If that store cannot be read, returns false with `error` set, and this one is sound. */
-bool writer_merge(struct writer *writer, const char *path, int64_t outcomes[IMPORT_OUTCOMES],
-                  int (*stopped)(void), char error[STORE_ERROR_BYTES]);
 
 /* How a file fared as a whole. */
 struct import_memory {

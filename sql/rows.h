@@ -39,6 +39,7 @@ struct rows {
     char *bytes;
     size_t byte_count, byte_capacity;
     int64_t base; /* added to CELL_OWNED */
+    bool appends; /* its ids count up by one from beyond the table's last */
     bool has_names, out_of_memory;
 };
 

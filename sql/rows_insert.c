@@ -89,6 +89,9 @@ static int column(sqlite3_vtab_cursor *base, sqlite3_context *result, int number
 {
     const struct cursor *cursor = (struct cursor *)base;
     const struct cell *cell = &cursor->row[number];
+    if (!number && cursor->rows->appends && cursor->row != cursor->rows->cells)
+        return SQLITE_OK; /* SQLite numbers such a row itself, and then does not search for its
+                             place */
     if (cell->type == CELL_INTEGER)
         sqlite3_result_int64(result, cell->integer);
     else if (cell->type == CELL_REAL)

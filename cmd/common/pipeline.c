@@ -159,26 +159,11 @@ static void fill_window(struct pipeline *p)
     workers_publish(p->workers);
 }
 
-static void merge_store(struct pipeline *p, const char *path)
-{
-    char error[sizeof p->store->error];
-    if (writer_merge(p->writer, path, p->counts->outcomes, cli_interrupted, error) || !going_on(p))
-        return;
-    clear_progress(p);
-    p->counts->outcomes[IMPORT_FAILED]++;
-    p->counts->errors += cli_fail("%s", error);
-}
-
 static void end_input(struct pipeline *p, const struct task *task, const struct import_batch *batch,
                       enum import_outcome outcome)
 {
     struct pipeline_counts *counts = p->counts;
     bool own = strcmp(batch->path, task->file.path) == 0;
-    if (own && outcome == IMPORT_UNKNOWN && store_is_store(batch->path)) {
-        p->memory.outcome = IMPORT_REFUSED; /* a store changes, so it is never taken as known */
-        merge_store(p, batch->path);
-        return;
-    }
     if (own || outcome == IMPORT_REFUSED)
         p->memory.outcome = outcome > p->memory.outcome ? outcome : p->memory.outcome;
     p->memory.inputs += outcome <= IMPORT_REPEATED;
@@ -275,6 +260,7 @@ void pipeline_run(struct store *store, const struct text_list *paths,
     struct import_settings *settings = &pipeline_options.settings;
     char *directory = getcwd(NULL, 0);
     char *local_zone = settings->timezone ? set_zone(settings->timezone) : NULL;
+    settings->keep_waiting = store->keep_waiting;
     settings->directory = directory ? directory : "";
     struct pipeline p = {.store = store, .counts = counts, .paths = paths};
     const char *file = store_ok(store) ? sqlite3_db_filename(store->db, "main") : NULL;

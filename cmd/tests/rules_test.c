@@ -15,7 +15,8 @@ Test(rules, a_partial_layer_takes_the_larger_figure_and_time_is_what_was_waited)
                  " WHERE path LIKE '%/312046190' AND layer = 'POSIX'",
                  "78480");
     /* By darshan-parser --perf: MPI-IO's shared files, and rank 0's own in POSIX and STDIO. */
-    assert_query("SELECT abs(io_s - (1243.618 + 33.762 + 113.607)) < 0.2, incomplete FROM jobs", "1|1");
+    assert_query("SELECT abs(io_s - (1243.618 + 33.762 + 113.607)) < 0.2, incomplete FROM jobs",
+                 "1|1");
 }
 
 Test(rules, bytes_count_once_through_every_layer)
@@ -163,4 +164,15 @@ Test(rules, a_trace_that_grew_replaces_its_shorter_self)
             run_ok("iolog-import %s", write_text("app.strace", trace));
     }
     assert_query("SELECT logs, written_bytes FROM jobs", "1|6000");
+}
+
+Test(rules, a_job_with_more_files_than_fit_in_memory_still_counts_each_once)
+{
+    run_ok("for node in 0 1; do awk -v from=$((node * 30000)) 'BEGIN { for (i = from; i < from + "
+           "40000; i++)"
+           " printf \"f%%d;vfs.write;%%d;1;0;10;10;10;7\\n\", i, i + 1 }' > $T/node$node.log; done;"
+           "iolog-import $T/node?.log");
+    assert_query("SELECT logs, files, written_bytes FROM jobs", "2|70000|800000");
+    assert_query("SELECT processes, count(*), sum(writes) FROM files GROUP BY 1",
+                 "1|60000|60000\n2|10000|20000");
 }

@@ -16,6 +16,8 @@ void import_batch_free(struct import_batch *batch)
     rows_free(batch->facts);
     free(batch->path);
     free(batch->message);
+    free((void *)batch->input.format);
+    free((void *)batch->input.labels);
     free(batch);
 }
 
@@ -69,10 +71,10 @@ static bool deliver(struct digest *digest, bool last)
     batch->first = !input->delivered;
     batch->last = last;
     batch->path = strdup(input->path ? input->path : "");
-    batch->format = input->begin.format;
-    batch->bytes = input->begin.bytes;
-    memcpy(batch->hash, input->begin.hash, sizeof batch->hash);
-    batch->name_facts = (input->begin.job_id != PARSE_NONE) + (input->run.user != NULL);
+    batch->input = input->facts;
+    batch->input.format = input->facts.format ? strdup(input->facts.format) : NULL;
+    batch->input.labels = input->facts.labels ? strdup(input->facts.labels) : NULL;
+    batch->input.name_facts += input->run.user != NULL;
     input->delivered = true;
     input->pending_bytes = 0;
     input->batch = next;
@@ -96,7 +98,10 @@ struct rows *digest_row_at(struct digest *digest, size_t table, size_t width, in
 
 struct rows *digest_row(struct digest *digest, size_t table, size_t width)
 {
-    return digest_row_at(digest, table, width, digest->tables[table].next_id++);
+    struct rows *rows = digest_row_at(digest, table, width, digest->tables[table].next_id++);
+    if (rows)
+        rows->appends = true;
+    return rows;
 }
 
 static void clear(struct digest *digest)
@@ -109,17 +114,21 @@ static void clear(struct digest *digest)
     for (size_t i = 0; i < input->process_count; i++)
         free(input->processes[i].host);
     struct parse_index *indexes[] = {
-        &input->names,          &input->mounts,
-        &input->places,         &input->series,
-        &input->shared.traced,  &input->shared.heat,
-        &input->shared.by_rank, &input->events.chunk_keys,
+        &input->mounts,
+        &input->places,
+        &input->series,
+        &input->shared.traced,
+        &input->shared.heat,
+        &input->shared.by_rank,
+        &input->events.chunk_keys,
     };
     for (size_t i = 0; i < sizeof indexes / sizeof indexes[0]; i++)
         parse_index_clear(indexes[i]);
     const void *owned[] = {
-        input->path,          input->damage,      input->run.user,     input->run.command,
-        input->run.version,   input->processes,   input->totals.bytes, input->totals.entries,
-        input->events.events, input->events.keys, input->claim.bytes,
+        input->names,        input->name_texts,     input->path,          input->damage,
+        input->run.user,     input->run.command,    input->run.version,   input->processes,
+        input->totals.bytes, input->totals.entries, input->events.events, input->events.keys,
+        input->claim.bytes,
     };
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         free((void *)owned[i]);
@@ -127,11 +136,18 @@ static void clear(struct digest *digest)
     *input = (struct digest_input){.earliest_s = NAN, .latest_s = NAN, .begin.job_id = PARSE_NONE};
 }
 
-static void begin(struct digest *digest, struct parse_begin record, const char *path)
+void digest_begin(struct digest *digest, const struct parse_begin *begin, const char *path)
 {
+    struct parse_begin record = *begin; /* it and the path may be this input's own */
     char *copy = strdup(path);
     clear(digest);
     digest->input.begin = record;
+    digest->input.facts = (struct input_facts){.format = record.format,
+                                               .bytes = record.bytes,
+                                               .name_facts = record.job_id != PARSE_NONE,
+                                               .has_hash = true,
+                                               .detail = digest->settings->keep_events};
+    memcpy(digest->input.facts.hash, record.hash, sizeof record.hash);
     digest->input.path = copy;
     digest->input.batch = calloc(1, sizeof *digest->input.batch);
     digest_require(digest, copy && digest->input.batch);
@@ -140,7 +156,7 @@ static void begin(struct digest *digest, struct parse_begin record, const char *
 static void restart(struct digest *digest)
 {
     bool delivered = digest->input.delivered;
-    begin(digest, digest->input.begin, digest->input.path);
+    digest_begin(digest, &digest->input.begin, digest->input.path);
     digest->input.delivered = delivered;
     if (digest->input.batch)
         digest->input.batch->restart = delivered;
@@ -159,20 +175,11 @@ static enum import_outcome outcome_of(const struct digest_input *input, enum par
     return status == PARSE_UNKNOWN ? IMPORT_UNKNOWN : IMPORT_FAILED;
 }
 
-static bool end(struct digest *digest, const struct parse_end *record)
+bool digest_close(struct digest *digest, const struct parse_end *record)
 {
     struct digest_input *input = &digest->input;
     if (!input->path)
-        begin(digest, input->begin, record->path);
-    if (record->status == PARSE_OK && going_on(digest)) {
-        digest_finish_claims(digest);
-        if (input->has_run) {
-            digest_flush_events(digest);
-            digest_finish_files(digest);
-            digest_finish_processes(digest);
-            digest_finish_log(digest);
-        }
-    }
+        digest_begin(digest, &input->begin, record->path);
     struct import_batch *batch = input->batch;
     bool more = false;
     if (batch) {
@@ -190,14 +197,29 @@ static bool end(struct digest *digest, const struct parse_end *record)
     return more;
 }
 
+static bool end(struct digest *digest, const struct parse_end *record)
+{
+    if (record->status == PARSE_UNKNOWN && !digest->input.path && store_is_store(record->path))
+        return digest_store(digest, record);
+    if (record->status == PARSE_OK && going_on(digest)) {
+        digest_finish_claims(digest);
+        if (digest->input.has_run) {
+            digest_flush_events(digest);
+            digest_finish_files(digest);
+            digest_finish_processes(digest);
+            digest_finish_log(digest);
+        }
+    }
+    return digest_close(digest, record);
+}
+
 static bool take(void *context, enum parse_kind kind, const void *record)
 {
     struct digest *digest = context;
     digest->input.records++;
     switch (kind) {
     case PARSE_BEGIN:
-        begin(digest, *(const struct parse_begin *)record,
-              ((const struct parse_begin *)record)->path);
+        digest_begin(digest, record, ((const struct parse_begin *)record)->path);
         break;
     case PARSE_RESTART:
         restart(digest);

@@ -8,6 +8,7 @@
 #include "sql/schema.h"
 
 struct digest_name {
+    size_t text;    /* where it starts in digest.name_texts */
     int32_t sent;   /* its number among the names sent to the writer, plus one */
     int32_t mount;  /* in digest.mounts */
     int32_t totals; /* the last of its totals, plus one */
@@ -63,6 +64,7 @@ struct shared_figures {
 struct digest_input {
     struct import_batch *batch;
     struct parse_begin begin;
+    struct input_facts facts;
     char *path, *damage;
     bool delivered, incomplete, too_old, out_of_memory, given_up;
     size_t pending_bytes;
@@ -72,7 +74,9 @@ struct digest_input {
     struct parse_run run;
     double earliest_s, latest_s;
 
-    struct parse_index names; /* of struct digest_name, keyed by number and text */
+    struct digest_name *names;
+    char *name_texts;
+    size_t name_count, name_capacity, text_size, text_capacity;
     struct parse_index mounts, places;
     int32_t names_sent;
     struct digest_process *processes;
@@ -107,6 +111,10 @@ struct digest {
     } tables[];
 };
 
+void digest_begin(struct digest *digest, const struct parse_begin *begin, const char *path);
+/* Sends the last batch as it stands. False if the writer wants no more of the file. */
+bool digest_close(struct digest *digest, const struct parse_end *end);
+
 /* Starts a row whose id, already put, is `number`; NULL if the input cannot go on. A row may send
  * the batch off, so get the numbers of its names first. */
 struct rows *digest_row_at(struct digest *digest, size_t table, size_t width, int64_t number);
@@ -118,6 +126,9 @@ bool digest_require(struct digest *digest, bool ok);
 void *digest_entry(struct digest *digest, struct parse_index *index, const void *key, size_t size,
                    bool *added);
 void digest_note_time(struct digest *digest, double seconds);
+
+/* merge.c: reads the store that no reader knew. */
+bool digest_store(struct digest *digest, const struct parse_end *file);
 
 /* names.c */
 void digest_name(struct digest *digest, const struct parse_name *name);

@@ -138,13 +138,13 @@ void digest_finish_files(struct digest *digest)
         return;
     }
     memset(pass, 0, offsetof(struct file_pass, pattern));
-    for (int32_t name = 0; (size_t)name < input->names.count; name++) {
+    for (int32_t name = 0; (size_t)name < input->name_count; name++) {
         const char *path = name_text(digest, name);
         size_t root = environment_root(path);
         if (root)
             digest_require(digest, parse_index_add(&pass->environments, path, root) >= 0);
     }
-    for (int32_t name = 0; (size_t)name < input->names.count && !input->given_up; name++)
+    for (int32_t name = 0; (size_t)name < input->name_count && !input->given_up; name++)
         if (load_file(digest, pass, name))
             finish_file(digest, pass, name);
     sums_finish(digest, &pass->sums);

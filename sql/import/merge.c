@@ -1,262 +1,254 @@
-/* Merging another store: its facts are copied in id ranges, with the ids of inputs, paths and
- * places changed on the way, and its jobs are rebuilt here like any others. */
-#include "sql/import/writer.h"
-#include "sql/schema.h"
+/* Another store as an input. Its facts are read back into batches, with its ids turned into numbers
+ * within each input, so the writer takes them like any others: whole, once, and regrouped. */
+#include "sql/import/digest.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define INPUTS_PER_COMMIT 20000
+#define PLACE_PARTS 4
 
-/* The other store's ids for a table of names, and ours; 0 until looked up. */
-struct id_table {
-    uint32_t *ids;
-    int64_t count;
+/* One table, read once from start to end. */
+struct table_copy {
+    sqlite3_stmt *rows;
+    bool has_row;
+    size_t width;
+    int64_t last_id;
+    uint8_t *types; /* per column: the cell_type of an id, or CELL_NULL to copy it as it is */
 };
 
 struct merge {
-    struct writer *writer;
-    struct id_table paths, places;
-    int64_t *outcomes;
+    struct digest *digest;
+    struct store store;
+    struct parse_index paths, places; /* the current input's, by their ids there */
+    struct table_copy log, tables[];
 };
 
-static void fail_as_damaged(struct store *store)
-{
-    if (store_ok(store))
-        store->failure = SQLITE_CORRUPT;
-    store_fail(store, "its ids are out of range");
-}
-
-static void translate(sqlite3_context *context, int count, sqlite3_value **values)
-{
-    (void)count;
-    const struct id_table *table = sqlite3_user_data(context);
-    int64_t id = sqlite3_value_int64(values[0]);
-    if (id > 0 && id < table->count && table->ids[id])
-        sqlite3_result_int64(context, table->ids[id]);
-}
-
-static void map_names(struct store *store, struct id_table *table, const char *name,
-                      const char *columns)
-{
-    char sql[256];
-    snprintf(sql, sizeof sql, "SELECT coalesce(max(id), 0) + 1 FROM other.%s", name);
-    table->count = store_scalar(store, store_query(store, sql, ""));
-    if (table->count < 1 || table->count > UINT32_MAX)
-        fail_as_damaged(store);
-    else if (!(table->ids = calloc((size_t)table->count, sizeof *table->ids)))
-        store_out_of_memory(store);
-    if (!table->ids) {
-        table->count = 0;
-        return;
-    }
-    store_exec(store, "INSERT OR IGNORE INTO main.%s (%s) SELECT %s FROM other.%s ORDER BY id",
-               name, columns, columns, name);
-    snprintf(sql, sizeof sql, "SELECT o.id, m.id FROM other.%s o CROSS JOIN main.%s m USING (%s)",
-             name, name, columns);
-    sqlite3_stmt *pair = store_query(store, sql, "");
-    while (store_step(store, pair))
-        if (store_integer(pair, 0) > 0 && store_integer(pair, 0) < table->count)
-            table->ids[store_integer(pair, 0)] = (uint32_t)store_integer(pair, 1);
-    snprintf(sql, sizeof sql, "our_%s", name);
-    sqlite3_create_function(store->db, sql, 1, SQLITE_UTF8, table, translate, NULL, NULL);
-}
-
-/* What to copy a column through, by its name; ?3 is what the inputs' ids grow by. */
-static const char *column_form(const char *table, const char *column)
+static enum cell_type id_type(const char *table, const char *column)
 {
     static const char *const owned[] = {"id",     "process",      "first_event", "first_bin",
                                         "series", "first_sample", "last_sample"};
     if (strcmp(column, strcmp(table, "log") == 0 ? "id" : "log") == 0)
-        return "\"%w\" + ?3";
+        return CELL_OWNER;
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         if (strcmp(column, owned[i]) == 0)
-            return "\"%w\" + (?3 << 32)";
+            return CELL_OWNED;
     if (strcmp(column, "path") == 0 || strcmp(column, "name_") == 0)
-        return "our_path(\"%w\")";
-    return strcmp(column, "place") == 0 ? "our_place(\"%w\")" : "\"%w\"";
+        return CELL_NAME;
+    return strcmp(column, "place") == 0 ? CELL_PLACE : CELL_NULL;
 }
 
-static void copy_table(struct store *store, const char *table, int64_t first, int64_t last,
-                       int64_t shift)
+/* The widths must be this iolog's, or the writer would fail on them and lose more than this store.
+ */
+static void open_table(struct merge *merge, struct store *model, const char *table,
+                       struct table_copy *copy)
 {
-    bool is_log = strcmp(table, "log") == 0;
-    char probe[128];
-    snprintf(probe, sizeof probe, "SELECT 1 FROM other.%s WHERE id BETWEEN ? AND ? LIMIT 1", table);
-    first = is_log ? first : STORE_FIRST_ID(first);
-    last = is_log ? last : STORE_LAST_ID(last);
-    if (store_scalar(store, store_query(store, probe, "ii", first, last)) == PARSE_NONE)
+    char sql[128];
+    snprintf(sql, sizeof sql, "SELECT * FROM %s ORDER BY id", table);
+    copy->rows = store_query(&merge->store, sql, "");
+    copy->width = (size_t)sqlite3_column_count(copy->rows);
+    if (!store_ok(&merge->store))
         return;
-    sqlite3_str *text = sqlite3_str_new(store->db);
-    sqlite3_str_appendf(text, "INSERT OR IGNORE INTO main.%s SELECT ", table);
-    sqlite3_stmt *column =
-        store_query(store, "SELECT name, cid FROM pragma_table_info(?, 'main')", "t", table);
-    while (store_step(store, column)) {
-        sqlite3_str_appendall(text, store_integer(column, 1) ? "," : "");
-        sqlite3_str_appendf(text, column_form(table, store_text(column, 0)), store_text(column, 0));
-    }
-    sqlite3_str_appendf(text, " FROM other.%s WHERE id BETWEEN ?1 AND ?2", table);
-    char *sql = sqlite3_str_finish(text);
-    if (sql)
-        store_run(store, store_query(store, sql, "iii", first, last, shift));
-    else
-        store_out_of_memory(store);
-    sqlite3_free(sql);
+    if (sqlite3_column_count(store_query(model, sql, "")) != (int)copy->width)
+        store_fail(&merge->store, "table %s has other columns than its version should", table);
+    else if (!(copy->types = calloc(copy->width, 1)))
+        store_out_of_memory(&merge->store);
+    for (size_t i = 0; copy->types && i < copy->width; i++)
+        copy->types[i] = (uint8_t)id_type(table, sqlite3_column_name(copy->rows, (int)i));
+    copy->has_row = store_step(&merge->store, copy->rows);
 }
 
-/* Inputs `first` to `last` of the other store, whose rows in table input are here already. */
-static void copy_run(struct writer *writer, int64_t first, int64_t last, int64_t shift)
+/* The number within this input of a path or place, whose text goes to the writer when first met. */
+static int32_t number_for(struct merge *merge, enum cell_type type, int64_t id)
 {
-    if (first == PARSE_NONE)
-        return;
-    bool detail = writer->settings->keep_events;
-    copy_table(writer->store, "log", first, last, shift);
-    for (size_t table = 0; table < writer->table_count; table++) {
-        char name[TABLE_NAME_BYTES];
-        if (detail || (table != TABLE_EVENT && table != TABLE_CHUNK && table < TABLE_FIRST_RAW))
-            copy_table(writer->store, fact_table_name(table, name), first, last, shift);
+    struct parse_index *known = type == CELL_NAME ? &merge->paths : &merge->places;
+    size_t before = known->count, parts = type == CELL_NAME ? 1 : PLACE_PARTS;
+    int32_t number = parse_index_add(known, &id, sizeof id);
+    if (!digest_require(merge->digest, number >= 0) || known->count == before)
+        return number;
+    struct import_batch *batch = merge->digest->input.batch;
+    struct rows *rows = rows_begin(type == CELL_NAME ? &batch->names : &batch->places, parts);
+    sqlite3_stmt *row = store_query(
+        &merge->store,
+        type == CELL_NAME ? "SELECT text FROM path WHERE id = ?"
+                          : "SELECT dir, pattern, mount, fs_type FROM place WHERE id = ?",
+        "i", id);
+    bool found = store_step(&merge->store, row);
+    if (!found)
+        store_fail(&merge->store, "a name is missing");
+    for (size_t i = 0; digest_require(merge->digest, rows) && i < parts; i++) {
+        const char *text = found ? store_text(row, (int)i) : NULL;
+        put_text(rows, text ? text : "");
     }
-    if (!detail)
-        store_exec(writer->store, "UPDATE main.log SET events = 0 WHERE id BETWEEN %lld AND %lld",
-                   (long long)(first + shift), (long long)(last + shift));
+    sqlite3_reset(row);
+    return number;
 }
 
-/* Copies the next share of inputs after `*done`. False if there were none. */
-static bool copy_some(struct merge *merge, int64_t *done)
+static void copy_cells(struct merge *merge, const struct table_copy *copy, struct rows *rows)
 {
-    struct writer *writer = merge->writer;
-    struct store *store = writer->store;
-    int64_t first = PARSE_NONE, last = 0, shift = 0, before = *done;
-    sqlite3_stmt *input =
-        store_query(store,
-                    "SELECT i.id, i.hash, i.labels, i.detail, i.name_facts, l.id,"
-                    "       coalesce(l.origin_time + l.start_s < ?3, 0)"
-                    " FROM other.input i LEFT JOIN other.log l USING (id) WHERE i.id > ?1 ORDER BY "
-                    "i.id LIMIT ?2",
-                    "iir", *done, (int64_t)INPUTS_PER_COMMIT, writer->settings->since);
-    while (store_step(store, input)) {
-        if (store_integer(input, 0) <= *done || store_integer(input, 0) > INT32_MAX) {
-            fail_as_damaged(store);
-            break;
-        }
-        *done = store_integer(input, 0);
-        struct input_rank rank = {store_text(input, 2),
-                                  store_integer(input, 3) && writer->settings->keep_events,
-                                  store_integer(input, 4)};
-        const void *hash = sqlite3_column_blob(input, 1);
-        size_t hash_size = (size_t)sqlite3_column_bytes(input, 1);
-        enum import_outcome outcome =
-            store_integer(input, 6)                                          ? IMPORT_TOO_OLD
-            : writer_find_copy(writer, hash, hash_size, &rank) != PARSE_NONE ? IMPORT_REPEATED
-                                                                             : IMPORT_STORED;
-        merge->outcomes[outcome]++;
-        if (outcome != IMPORT_STORED || *done + shift != writer->next_input) {
-            copy_run(writer, first, last, shift);
-            first = PARSE_NONE;
-        }
-        if (outcome != IMPORT_STORED)
+    for (size_t i = 1; i < copy->width; i++) {
+        sqlite3_value *value = sqlite3_column_value(copy->rows, (int)i);
+        enum cell_type id = copy->types[i];
+        int type = sqlite3_value_type(value);
+        if (type == SQLITE_NULL)
+            put_cell(rows, CELL_NULL, 0);
+        else if (id >= CELL_NAME)
+            put_named(rows, id, number_for(merge, id, sqlite3_value_int64(value)));
+        else if (id != CELL_NULL)
+            put_cell(rows, id, sqlite3_value_int64(value) & UINT32_MAX);
+        else if (type == SQLITE_INTEGER)
+            put_cell(rows, CELL_INTEGER, sqlite3_value_int64(value));
+        else if (type == SQLITE_FLOAT)
+            put_real(rows, sqlite3_value_double(value));
+        else if (type == SQLITE_TEXT)
+            put_text(rows, (const char *)sqlite3_value_text(value));
+        else
+            put_blob(rows, sqlite3_value_blob(value), (size_t)sqlite3_value_bytes(value));
+    }
+}
+
+static void copy_facts(struct merge *merge, size_t table, int64_t input)
+{
+    struct table_copy *copy = &merge->tables[table];
+    struct digest *digest = merge->digest;
+    for (int64_t id;
+         copy->has_row && (id = sqlite3_column_int64(copy->rows, 0), STORE_OWNER(id) <= input);
+         copy->has_row = store_step(&merge->store, copy->rows)) {
+        struct rows *rows = STORE_OWNER(id) == input
+                                ? digest_row_at(digest, table, copy->width, id & UINT32_MAX)
+                                : NULL;
+        if (!rows)
             continue;
-        first = first == PARSE_NONE ? *done : first;
-        last = *done;
-        shift = writer->next_input++ - last;
-        store_run(store, store_query(store,
-                                     "INSERT INTO main.input SELECT ?, path, format, bytes, hash,"
-                                     " labels, ?, name_facts FROM other.input WHERE id = ?",
-                                     "iii", last + shift, rank.detail, last));
-        if (store_integer(input, 5) != PARSE_NONE)
-            writer->last_log = last + shift;
-        writer->last_log_changed = true;
-    }
-    copy_run(writer, first, last, shift);
-    return *done > before;
-}
-
-static bool give_up(const struct store *store, int tries)
-{
-    (void)store, (void)tries;
-    return false;
-}
-
-/* A transaction locks both stores. Waiting for one with the other held would deadlock two imports
- * that each merge the other's store. */
-static bool begin_on_both(struct writer *writer)
-{
-    struct store *store = writer->store;
-    bool (*keep_waiting)(const struct store *, int) = store->keep_waiting;
-    for (int tries = 0; store_ok(store); tries++) {
-        store->keep_waiting = give_up;
-        bool begun = writer_begin(writer);
-        store->keep_waiting = keep_waiting;
-        if (begun || store->failure != SQLITE_BUSY || (keep_waiting && !keep_waiting(store, tries)))
-            break;
-        writer_roll_back(writer);
-        sqlite3_sleep(STORE_WAIT_MS + getpid() % STORE_WAIT_MS);
-    }
-    return store_ok(store);
-}
-
-static void copy_all(struct merge *merge, int (*stopped)(void))
-{
-    struct writer *writer = merge->writer;
-    struct store *store = writer->store;
-    int64_t done = 0, versions[2] = {PARSE_NONE, PARSE_NONE};
-    for (bool more = true; more && !stopped() && begin_on_both(writer);) {
-        /* Ids hold only while nobody else changes either store. */
-        int64_t version = store_scalar(store, store_query(store, "PRAGMA other.data_version", ""));
-        if (versions[0] != writer->data_version || versions[1] != version) {
-            free(merge->paths.ids);
-            free(merge->places.ids);
-            merge->paths = merge->places = (struct id_table){0};
-            map_names(store, &merge->paths, "path", "text");
-            map_names(store, &merge->places, "place", "dir, pattern, mount, fs_type");
-        }
-        versions[0] = writer->data_version;
-        versions[1] = version;
-        int64_t before[IMPORT_OUTCOMES];
-        memcpy(before, merge->outcomes, sizeof before);
-        more = copy_some(merge, &done);
-        if (!writer_commit(writer))
-            memcpy(merge->outcomes, before, sizeof before);
+        bool first = rows->cell_count == 1;
+        rows->appends = first || (rows->appends && id == copy->last_id + 1);
+        copy->last_id = id;
+        copy_cells(merge, copy, rows);
     }
 }
 
-static bool comes_from_content(int failure)
+static void copy_log(struct merge *merge, int64_t input)
 {
-    return failure == SQLITE_CORRUPT || failure == SQLITE_NOTADB || failure == SQLITE_ERROR ||
-           failure == SQLITE_CONSTRAINT || failure == SQLITE_MISMATCH || failure == SQLITE_TOOBIG;
+    struct table_copy *copy = &merge->log;
+    for (; copy->has_row && sqlite3_column_int64(copy->rows, 0) <= input;
+         copy->has_row = store_step(&merge->store, copy->rows)) {
+        if (sqlite3_column_int64(copy->rows, 0) < input)
+            continue;
+        struct rows *rows = rows_begin(&merge->digest->input.batch->log, copy->width);
+        if (!digest_require(merge->digest, rows))
+            continue;
+        put_cell(rows, CELL_OWNER, 0);
+        copy_cells(merge, copy, rows);
+        for (size_t i = 0; !merge->digest->settings->keep_events && i < copy->width; i++)
+            if (strcmp(sqlite3_column_name(copy->rows, (int)i), "events") == 0)
+                rows->cells[i].integer = 0;
+    }
 }
 
-bool writer_merge(struct writer *writer, const char *path, int64_t outcomes[IMPORT_OUTCOMES],
-                  int (*stopped)(void), char error[STORE_ERROR_BYTES])
-{
-    struct store *store = writer->store, other;
-    if (!writer_commit(writer)) /* no lock is held while waiting for the other store's */
-        return false;
-    bool readable = store_open(&other, path, STORE_READ, store->keep_waiting);
-    if (readable && *writer->labels)
-        readable = store_fail(&other,
-                              "%s: a store's inputs keep the labels they were imported with, "
-                              "so%s cannot apply",
-                              path, writer->labels);
-    memcpy(error, other.error, STORE_ERROR_BYTES);
-    store_close(&other);
-    if (!readable)
-        return false;
+enum {
+    ID,
+    PATH,
+    FORMAT,
+    BYTES,
+    HASH,
+    LABELS,
+    DETAIL,
+    NAME_FACTS,
+    IS_LOG,
+    INCOMPLETE,
+    START_TIME
+};
 
-    struct merge merge = {.writer = writer, .outcomes = outcomes};
-    if (store_exec(store, "ATTACH '%s%q' AS other", *path == '/' ? "" : "./", path))
-        copy_all(&merge, stopped);
-    /* The other store's fault costs only what was not yet copied from it. */
-    if (!store_ok(store) && comes_from_content(store->failure)) {
-        sqlite3_snprintf(STORE_ERROR_BYTES, error, "%s: the store is damaged (%s)", path,
-                         sqlite3_errstr(store->failure));
-        writer_roll_back(writer);
-        readable = false;
+static bool copy_input(struct merge *merge, sqlite3_stmt *row)
+{
+    struct digest *digest = merge->digest;
+    struct digest_input *input = &digest->input;
+    struct parse_begin begin = {.format = store_text(row, FORMAT),
+                                .bytes = store_integer(row, BYTES)};
+    digest_begin(digest, &begin, store_text(row, PATH));
+    input->facts.labels = store_text(row, LABELS);
+    input->facts.detail &= store_integer(row, DETAIL) == 1;
+    input->facts.name_facts = store_integer(row, NAME_FACTS);
+    input->facts.has_hash = sqlite3_column_bytes(row, HASH) == sizeof input->facts.hash;
+    if (input->facts.has_hash)
+        memcpy(input->facts.hash, sqlite3_column_blob(row, HASH), sizeof input->facts.hash);
+    input->has_run = store_integer(row, IS_LOG);
+    input->incomplete = store_integer(row, INCOMPLETE) == 1;
+    input->too_old = store_real(row, START_TIME) < digest->settings->since;
+
+    int64_t id = store_integer(row, ID);
+    for (size_t table = 0; table < digest->table_count; table++)
+        copy_facts(merge, table, id);
+    if (input->batch)
+        copy_log(merge, id);
+    parse_index_clear(&merge->paths);
+    parse_index_clear(&merge->places);
+    struct parse_end end = {input->path, store_ok(&merge->store) ? PARSE_OK : PARSE_STOPPED, "",
+                            true};
+    return store_ok(&merge->store) && digest_close(digest, &end);
+}
+
+static bool copy_inputs(struct merge *merge)
+{
+    const struct import_settings *settings = merge->digest->settings;
+    struct store model;
+    if (!store_open(&model, NULL, STORE_TEMPORARY, NULL))
+        store_fail(&merge->store, "%s", model.error);
+    open_table(merge, &model, "log", &merge->log);
+    for (size_t table = 0; table < merge->digest->table_count; table++) {
+        char name[TABLE_NAME_BYTES];
+        bool is_detail = table == TABLE_EVENT || table == TABLE_CHUNK;
+        if (table >= TABLE_FIRST_RAW ? settings->keep_counters
+                                     : settings->keep_events || !is_detail)
+            open_table(merge, &model, fact_table_name(table, name), &merge->tables[table]);
     }
-    sqlite3_exec(store->db, "DETACH other", NULL, NULL, NULL);
-    free(merge.paths.ids);
-    free(merge.places.ids);
-    return readable && store_ok(store);
+    store_close(&model);
+    sqlite3_stmt *row = store_query(
+        &merge->store,
+        "SELECT i.id, coalesce(path, ''), coalesce(format, ''), bytes, hash, coalesce(labels, ''),"
+        " detail, name_facts, l.id NOT NULL, incomplete, origin_time + start_s"
+        " FROM input i LEFT JOIN log l ON l.id = i.id ORDER BY i.id",
+        "");
+    while (store_step(&merge->store, row))
+        if (!copy_input(merge, row))
+            return !store_ok(&merge->store);
+    return true;
+}
+
+bool digest_store(struct digest *digest, const struct parse_end *file)
+{
+    const struct import_settings *settings = digest->settings;
+    struct parse_end end = {file->path, PARSE_SYSTEM, "out of memory", file->member};
+    struct merge *merge = calloc(1, sizeof *merge + digest->table_count * sizeof merge->tables[0]);
+    if (!merge)
+        return digest_close(digest, &end);
+    merge->digest = digest;
+    struct store *store = &merge->store;
+    bool opened = store_open(store, file->path, STORE_READ, settings->keep_waiting);
+    if (settings->as_job != PARSE_NONE || settings->cluster || settings->timezone ||
+        settings->fields)
+        store_fail(store, "a store's inputs keep the labels that they were imported with, so "
+                          "--as-job, --cluster, --timezone and --fields cannot apply");
+    bool usable = store_ok(store), more = !usable || copy_inputs(merge);
+    if (!store_ok(store)) {
+        /* The message will have the file's name put before it. */
+        const char *cause = store->error;
+        if (strncmp(cause, file->path, strlen(file->path)) == 0 && cause[strlen(file->path)] == ':')
+            cause += strlen(file->path) + 2;
+        char message[STORE_ERROR_BYTES + 32];
+        snprintf(message, sizeof message, "%s%s",
+                 usable || (!opened && store->failure == SQLITE_CORRUPT) ? "the store is damaged: "
+                                                                         : "",
+                 cause);
+        end.status = store->failure == SQLITE_BUSY ? PARSE_SYSTEM : PARSE_CORRUPT;
+        end.message = message;
+        free(digest->input.path); /* the fault is the store's, not that of the input under way */
+        digest->input.path = digest->input.batch ? strdup(file->path) : NULL;
+        more = digest_close(digest, &end);
+    }
+    for (size_t table = 0; table < digest->table_count; table++)
+        free(merge->tables[table].types);
+    free(merge->log.types);
+    store_close(store);
+    free(merge);
+    return more;
 }

@@ -36,23 +36,26 @@ void digest_name(struct digest *digest, const struct parse_name *name)
     size_t mount_sizes[] = {strlen(mount[0]), strlen(mount[1])};
     int32_t mount_number = add_joined(digest, &input->mounts, mount, mount_sizes, 2);
 
-    /* The number follows the text, so that equal texts keep the numbers their reader gave them. */
-    int32_t number = (int32_t)input->names.count;
-    const char *key[] = {name->text, (const char *)&number};
-    size_t key_sizes[] = {strnlen(name->text, PARSE_MAX_NAME), sizeof number};
-    input->names.value_size = sizeof(struct digest_name);
-    if (add_joined(digest, &input->names, key, key_sizes, 2) >= 0)
-        name_facts(digest, number)->mount = mount_number;
+    size_t size = strnlen(name->text, PARSE_MAX_NAME);
+    if (!digest_require(digest, parse_reserve(&input->names, &input->name_capacity,
+                                              input->name_count + 1, sizeof *input->names) &&
+                                    parse_reserve(&input->name_texts, &input->text_capacity,
+                                                  input->text_size + size + 1, 1)))
+        return;
+    input->names[input->name_count++] =
+        (struct digest_name){.text = input->text_size, .mount = mount_number};
+    memcpy(input->name_texts + input->text_size, name->text, size);
+    input->text_size += size + 1;
 }
 
 const char *name_text(const struct digest *digest, int32_t name)
 {
-    return parse_index_key(&digest->input.names, name);
+    return digest->input.name_texts + digest->input.names[name].text;
 }
 
 struct digest_name *name_facts(const struct digest *digest, int32_t name)
 {
-    return parse_index_value(&digest->input.names, name);
+    return &digest->input.names[name];
 }
 
 int32_t name_number(struct digest *digest, int32_t name)

@@ -32,7 +32,7 @@ bool writer_begin(struct writer *writer)
     return store_ok(store);
 }
 
-void writer_flush(struct writer *writer)
+static void flush(struct writer *writer)
 {
     char name[TABLE_NAME_BYTES];
     rows_insert(writer->store, "log", writer->logs.first);
@@ -45,23 +45,9 @@ void writer_flush(struct writer *writer)
     writer->pending_bytes = 0;
 }
 
-void writer_roll_back(struct writer *writer)
-{
-    struct store *store = writer->store;
-    for (sqlite3_stmt *open = NULL; (open = sqlite3_next_stmt(store->db, open));)
-        sqlite3_reset(open);
-    store->failed = false;
-    store->failure = SQLITE_OK;
-    if (!sqlite3_get_autocommit(store->db))
-        store_exec(store, "ROLLBACK");
-    writer->in_transaction = writer->last_log_changed = false;
-    writer->changes.count = 0;
-    forget_ids(writer);
-}
-
 static void resolve_names(const struct writer *writer, struct rows *rows)
 {
-    /* Names stand in the first few columns of every table but one, which is narrow. */
+    /* Names stand in the first columns of every table. */
     size_t columns = rows->width < 8 ? rows->width : 8;
     for (size_t row = 0; row < rows->cell_count; row += rows->width) {
         for (struct cell *cell = &rows->cells[row]; cell < &rows->cells[row + columns]; cell++) {
@@ -100,11 +86,12 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
         batch->log = NULL;
     }
     if (writer->in_savepoint || writer->pending_bytes > PENDING_BYTES)
-        writer_flush(writer);
+        flush(writer);
 }
 
-int64_t writer_find_copy(struct writer *writer, const void *hash, size_t hash_size,
-                         const struct input_rank *rank)
+/* The id of the stored copy, or PARSE_NONE if there is none or the new one tells more, in which
+ * case the stored copy is deleted. */
+static int64_t find_copy(struct writer *writer, const struct input_facts *input)
 {
     struct store *store = writer->store;
     sqlite3_stmt *copy =
@@ -112,7 +99,8 @@ int64_t writer_find_copy(struct writer *writer, const void *hash, size_t hash_si
                     "SELECT id, (?2 != '' AND ?2 != labels) OR (?2 = labels AND (?3, ?4) > "
                     "(detail, name_facts))"
                     " FROM input WHERE hash = ?1",
-                    "btii", hash, hash_size, rank->labels, rank->detail, rank->name_facts);
+                    "btii", input->hash, sizeof input->hash, input->labels, (int64_t)input->detail,
+                    input->name_facts);
     if (!store_step(store, copy))
         return PARSE_NONE;
     int64_t id = store_integer(copy, 0);
@@ -120,7 +108,7 @@ int64_t writer_find_copy(struct writer *writer, const void *hash, size_t hash_si
     sqlite3_reset(copy);
     if (!outdone)
         return id;
-    writer_flush(writer);
+    flush(writer);
     jobs_delete_input(store, id, &writer->changes);
     return PARSE_NONE;
 }
@@ -131,11 +119,12 @@ static void start_input(struct writer *writer, const struct import_batch *batch)
     const struct import_settings *settings = writer->settings;
     writer->names.count = writer->places.count = 0;
     if (!batch->last && !writer->in_savepoint) {
-        writer_flush(writer);
+        flush(writer);
         writer->in_savepoint = store_exec(store, "SAVEPOINT input");
     }
-    struct input_rank rank = {writer->labels, settings->keep_events, batch->name_facts};
-    writer->input = writer_find_copy(writer, batch->hash, sizeof batch->hash, &rank);
+    struct input_facts input = batch->input;
+    input.labels = input.labels ? input.labels : writer->labels;
+    writer->input = input.has_hash ? find_copy(writer, &input) : PARSE_NONE;
     writer->repeated = writer->input != PARSE_NONE;
     if (writer->repeated)
         return;
@@ -143,10 +132,10 @@ static void start_input(struct writer *writer, const struct import_batch *batch)
     char *path = import_full_path(settings->directory, batch->path);
     if (!path)
         store_out_of_memory(store);
-    store_run(store,
-              store_query(store, "INSERT INTO input VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "ittibtii",
-                          writer->input, path, batch->format, batch->bytes, batch->hash,
-                          sizeof batch->hash, rank.labels, rank.detail, rank.name_facts));
+    store_run(store, store_query(store, "INSERT INTO input VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                                 "ittibtii", writer->input, path, input.format, input.bytes,
+                                 input.has_hash ? input.hash : NULL, sizeof input.hash,
+                                 input.labels, (int64_t)input.detail, input.name_facts));
     free(path);
 }
 
@@ -208,7 +197,7 @@ bool writer_commit(struct writer *writer)
     struct store *store = writer->store;
     if (!writer->in_transaction)
         return store_ok(store);
-    writer_flush(writer);
+    flush(writer);
     jobs_rebuild(store, &writer->changes);
     if (writer->last_log_changed)
         store_run(store, store_query(store, "UPDATE last_import SET log = ?1 WHERE log IS NOT ?1",

@@ -38,19 +38,6 @@ struct writer {
 };
 
 bool writer_begin(struct writer *writer);
-void writer_flush(struct writer *writer);
-/* Drops the open transaction, and with it the store's failure. */
-void writer_roll_back(struct writer *writer);
-
-/* What the store holds of an input with the same content. */
-struct input_rank {
-    const char *labels;
-    int64_t detail, name_facts;
-};
-/* The id of the stored copy, or PARSE_NONE if there is none or the new one tells more, in which
- * case the stored copy is deleted. */
-int64_t writer_find_copy(struct writer *writer, const void *hash, size_t hash_size,
-                         const struct input_rank *rank);
 
 /* intern.c: these take the block and add its ids to the map. */
 void intern_names(struct writer *writer, struct rows *names);

@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FILES_IN_MEMORY 65536
+#define COLUMNS                                                                                    \
+    "path, place, kind, counts, processes, incomplete, read_bytes, written_bytes, reads,"          \
+    " writes, opens, read_extent, read_s, write_s, meta_s"
+
 enum column {
     PATH,
     PLACE,
@@ -47,37 +52,6 @@ static void add_row(struct file *file, sqlite3_stmt *row)
     keep_largest(&file->read_extent, store_integer(row, READ_EXTENT));
     for (int part = 0; counts & STORE_COUNTS_TIME && part < 3; part++)
         add_time(&file->seconds[part], store_real(row, SECONDS + part));
-}
-
-static void add_log(struct store *store, struct parse_index *files, int64_t log)
-{
-    sqlite3_stmt *row = store_query(
-        store,
-        "SELECT path, place, kind, counts, processes, incomplete, read_bytes, written_bytes, reads,"
-        " writes, opens, read_extent, read_s, write_s, meta_s FROM file_io WHERE id " STORE_OWNED,
-        "i", log);
-    while (store_step(store, row)) {
-        uint32_t path = (uint32_t)store_integer(row, PATH);
-        size_t before = files->count;
-        int32_t number = parse_index_add(files, &path, sizeof path);
-        if (number < 0) {
-            store_out_of_memory(store);
-            continue;
-        }
-        struct file *file = parse_index_value(files, number);
-        if (files->count > before)
-            *file = (struct file){{PARSE_NONE, PARSE_NONE},
-                                  {PARSE_NONE, PARSE_NONE},
-                                  PARSE_NONE,
-                                  PARSE_NONE,
-                                  PARSE_NONE,
-                                  PARSE_NONE,
-                                  {NAN, NAN, NAN},
-                                  path,
-                                  0,
-                                  0};
-        add_row(file, row);
-    }
 }
 
 static void put_file(struct derived *derived, struct job *job, const struct file *file)
@@ -166,35 +140,115 @@ static void put_places(struct derived *derived, const struct job *job,
     }
 }
 
+struct summing {
+    struct derived *derived;
+    struct job *job;
+    struct parse_index places;
+};
+
+static struct file unknown_file(uint32_t path)
+{
+    return (struct file){.path = path,
+                         .bytes = {PARSE_NONE, PARSE_NONE},
+                         .calls = {PARSE_NONE, PARSE_NONE},
+                         .opens = PARSE_NONE,
+                         .read_extent = PARSE_NONE,
+                         .processes = PARSE_NONE,
+                         .place = PARSE_NONE,
+                         .seconds = {NAN, NAN, NAN}};
+}
+
+static void finish_file(struct summing *summing, const struct file *file)
+{
+    put_file(summing->derived, summing->job, file);
+    add_to_place(summing->derived->store, &summing->places, file);
+}
+
+/* For rows in which those of one path are adjacent. */
+static void sum_adjacent(struct summing *summing, sqlite3_stmt *row)
+{
+    struct file file = {.path = 0};
+    while (store_step(summing->derived->store, row)) {
+        uint32_t path = (uint32_t)store_integer(row, PATH);
+        if (file.path && file.path != path)
+            finish_file(summing, &file);
+        if (file.path != path)
+            file = unknown_file(path);
+        add_row(&file, row);
+    }
+    if (file.path)
+        finish_file(summing, &file);
+}
+
+static sqlite3_stmt *rows_of_log(struct store *store, int64_t log)
+{
+    return store_query(store, "SELECT " COLUMNS " FROM file_io WHERE id " STORE_OWNED, "i", log);
+}
+
 static int compare_keys(const void *left, const void *right)
 {
     return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-void job_sum_files(struct derived *derived, struct job *job, const int64_t *logs, size_t count)
+/* False, with nothing written, if there are too many files. */
+static bool sum_in_memory(struct summing *summing, const int64_t *logs, size_t count)
 {
+    struct store *store = summing->derived->store;
     struct parse_index files = {.value_size = sizeof(struct file)};
-    for (size_t i = 0; i < count; i++)
-        add_log(derived->store, &files, logs[i]);
+    for (size_t i = 0; i < count && files.count <= FILES_IN_MEMORY; i++) {
+        sqlite3_stmt *row = rows_of_log(store, logs[i]);
+        while (files.count <= FILES_IN_MEMORY && store_step(store, row)) {
+            uint32_t path = (uint32_t)store_integer(row, PATH);
+            size_t before = files.count;
+            int32_t number = parse_index_add(&files, &path, sizeof path);
+            if (number < 0) {
+                store_out_of_memory(store);
+                continue;
+            }
+            struct file *file = parse_index_value(&files, number);
+            if (files.count > before)
+                *file = unknown_file(path);
+            add_row(file, row);
+        }
+        sqlite3_reset(row);
+    }
     /* In the order of their ids, rows are appended rather than inserted. */
-    uint64_t *order = calloc(files.count + 1, sizeof *order);
-    bool sorted = true;
-    for (size_t i = 0; order && i < files.count; i++) {
+    bool fits = files.count <= FILES_IN_MEMORY;
+    uint64_t *order = fits ? calloc(files.count + 1, sizeof *order) : NULL;
+    for (size_t i = 0; order && i < files.count; i++)
         order[i] = (uint64_t)((struct file *)parse_index_value(&files, (int32_t)i))->path << 32 | i;
-        sorted &= !i || order[i - 1] < order[i];
-    }
-    if (!order)
-        store_out_of_memory(derived->store);
-    else if (!sorted)
+    if (order)
         qsort(order, files.count, sizeof *order, compare_keys);
-    struct parse_index places = {.value_size = sizeof(struct place)};
-    for (size_t i = 0; order && i < files.count; i++) {
-        const struct file *file = parse_index_value(&files, (int32_t)(order[i] & INT32_MAX));
-        put_file(derived, job, file);
-        add_to_place(derived->store, &places, file);
-    }
-    put_places(derived, job, &places);
-    parse_index_clear(&places);
+    for (size_t i = 0; order && i < files.count; i++)
+        finish_file(summing, parse_index_value(&files, (int32_t)(order[i] & INT32_MAX)));
+    bool done = order != NULL;
     free(order);
     parse_index_clear(&files);
+    return done;
+}
+
+/* SQLite's sorter spills to disk. The logs keep their order, so that times add up the same way. */
+static void sum_sorted(struct summing *summing, const int64_t *logs, size_t count)
+{
+    struct store *store = summing->derived->store;
+    store_exec(store, "CREATE TEMP TABLE IF NOT EXISTS summed (turn INTEGER PRIMARY KEY, owner);"
+                      "DELETE FROM summed");
+    for (size_t i = 0; i < count; i++)
+        store_run(store, store_query(store, "INSERT INTO summed VALUES (NULL, ?)", "i", logs[i]));
+    sum_adjacent(summing, store_query(store,
+                                      "SELECT " COLUMNS " FROM summed CROSS JOIN file_io"
+                                      " ON id BETWEEN owner << 32 AND (owner << 32) + 0xffffffff"
+                                      " ORDER BY path, turn, id",
+                                      ""));
+}
+
+void job_sum_files(struct derived *derived, struct job *job, const int64_t *logs, size_t count)
+{
+    struct summing summing = {derived, job, {.value_size = sizeof(struct place)}};
+    if (count == 1)
+        sum_adjacent(&summing, rows_of_log(derived->store, logs[0]));
+    else if (!sum_in_memory(&summing, logs, count))
+        sum_sorted(&summing, logs, count);
+    put_places(derived, job, &summing.places);
+    parse_index_clear(&summing.places);
 }
