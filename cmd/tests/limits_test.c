@@ -89,6 +89,18 @@ Test(limits, long_lines_and_names_are_refused)
     assert_refused("name", "is longer than 64 KiB");
 }
 
+/* Each fork copies every descriptor, and each name repeats the working directory. */
+Test(limits, a_small_trace_cannot_fill_the_memory)
+{
+    run_ok("seq 3 20000 | sed 's|.*|1 openat(AT_FDCWD, \"/f\", O_RDONLY) = &|' >$T/forks;"
+           "seq 3 20000 | sed 's|.*|1 clone(child_stack=NULL, flags=SIGCHLD) = &|' >>$T/forks;"
+           "yes 'chdir(\"a\") = 0|open(\"f\", O_RDONLY) = 3|read(3, \"a\", 1) = 1' | head -n 30000 "
+           "| tr '|' '\\n' >$T/deep");
+    run_ok(IMPORT "$T/deep");
+    assert_query("SELECT sum(read_bytes) FROM files", "30000");
+    assert_refused("forks", "descriptors");
+}
+
 Test(limits, deep_json_is_refused)
 {
     run_ok("for n in 100000 5000000; do { sed '/\"jobs\"/q' testdata/slurm/sacct.json;"

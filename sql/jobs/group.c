@@ -18,6 +18,7 @@
 #define LONGEST_GAP_S (48 * 3600.0)
 #define LONGEST_RUN_S (60 * 86400.0)
 #define RECENT_GROUPS 64
+#define UNTIMED_CHOICES 512 /* the latest jobs of an id, which bounds the work */
 
 struct group {
     struct identity identity;
@@ -343,7 +344,8 @@ static void place_untimed(struct grouping *g, struct claim *claim)
 {
     int32_t best = g->group_count;
     int best_likeness = -1;
-    for (int32_t number = 0; number < g->group_count; number++) {
+    int32_t oldest = g->group_count > UNTIMED_CHOICES ? g->group_count - UNTIMED_CHOICES : 0;
+    for (int32_t number = oldest; number < g->group_count; number++) {
         int score = likeness(&g->groups[number], claim);
         if (score >= 0 && score >= best_likeness) {
             claim->unclear = score == best_likeness;

@@ -2,6 +2,7 @@
 #include "libparse/trace/strace/replay.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,8 +107,10 @@ struct open_file *first_file(struct replay *replay, struct call *call, int64_t *
 
 void set_directory(struct replay *replay, struct task *task, struct span path)
 {
+    /* A path that only grows, as when a filter hides the way back, is as good as unknown. */
     task->directory->path.size = 0;
-    text_append(&task->directory->path, path, replay->tally.reading);
+    if (span_size(path) < PATH_MAX)
+        text_append(&task->directory->path, path, replay->tally.reading);
 }
 
 static struct span take_base(struct replay *replay, struct call *call)

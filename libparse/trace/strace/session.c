@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 /* Stands in for the calls that the replay has no use for. */
+#define MOST_INHERITED 4000000
+
 static const struct call_type other_call = {.name = ""};
 
 bool is_summary_heading(struct span text)
@@ -362,4 +364,9 @@ void session_take_line(struct session *session, struct strace_line *line)
         take_exit(session, line);
     else if (line->kind == LINE_FOREIGN || (session->broken && is_bare(line)))
         take_foreign(session, line);
+    if (session->replay.tasks.inherited > MOST_INHERITED)
+        reading_fail(reading_of(session), PARSE_LIMIT,
+                     "processes that have not exited inherit more than %d descriptors between "
+                     "them; record it without -qq, so that exits show",
+                     MOST_INHERITED);
 }

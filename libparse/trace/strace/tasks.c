@@ -93,6 +93,8 @@ struct task *task_start(struct tasks *tasks, int64_t id, const struct task *pare
         (task->directory = parent->directory)->users++;
     else
         task->directory = directory_copy(parent ? parent->directory : NULL);
+    if (task->descriptors && !sharing.descriptors)
+        tasks->inherited += task->inherited = task->descriptors->count;
     if (former)
         task_end(tasks, former);
     return task->descriptors && task->directory && file_under(tasks, id, task) ? task : NULL;
@@ -108,6 +110,7 @@ void task_end(struct tasks *tasks, struct task *task)
         task->newer->older = task->older;
     if (tasks->newest == task)
         tasks->newest = task->older;
+    tasks->inherited -= task->inherited;
     descriptors_release(task->descriptors);
     if (task->directory && --task->directory->users == 0) {
         free(task->directory->path.at);

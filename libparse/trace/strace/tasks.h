@@ -38,6 +38,7 @@ struct task {
     struct descriptors *descriptors;
     struct directory *directory;
     struct task *older, *newer; /* among the living */
+    size_t inherited;           /* descriptors that it began with */
 
     /* The first half of a split call. */
     const struct call_type *pending;
@@ -54,6 +55,7 @@ struct sharing {
 struct tasks {
     struct parse_index by_id; /* of struct task *, NULL once ended */
     struct task *newest;
+    size_t inherited; /* over the living that have a table of their own */
 };
 
 /* NULL if there is none. */
