@@ -7,6 +7,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#define LARGE_BYTES ((size_t)2 << 20)
+
 struct parse_index_slot {
     uint32_t hash;
     uint32_t number; /* plus one; 0 marks a free slot */
@@ -16,7 +18,8 @@ static bool grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 {
     if (needed <= *capacity)
         return true;
-    size_t larger = *capacity + *capacity / 2 + 8;
+    /* A large array moves by remapping, which is cheap, so it need not keep much spare room. */
+    size_t larger = *capacity + *capacity / (*capacity * item_size < LARGE_BYTES ? 2 : 8) + 8;
     if (larger < needed)
         larger = needed;
     void *array;

@@ -7,11 +7,12 @@
 #include <unistr.h>
 
 #define ESCAPE_BYTES 4
+#define SMALL_BYTES ((size_t)32 << 10)
 
 /* Unlike parse_reserve(), it leaves the new room untouched. */
 static void *enlarged(void *array, size_t *capacity, size_t needed, size_t item_size)
 {
-    size_t larger = needed * 4;
+    size_t larger = needed * (needed * item_size < SMALL_BYTES ? 4 : 2);
     void *room = reallocarray(array, larger, item_size);
     if (room)
         *capacity = larger;
