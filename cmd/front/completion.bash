@@ -4,8 +4,9 @@
 # The values of an option that takes one of a few, from its refusal of another:
 # "--format takes table, csv or json, not '?'". --help ends the program if the value is accepted.
 _iolog_values() {
-    "$@" '?' --help 2>&1 >/dev/null |
-        sed -nE '1{/ takes ([^ ,]+, )*[^ ,]+ or [^ ,]+, not /{s/.* takes |, not .*//g; s/,| or / /g; p}}'
+    local list=' takes (([^ ,]+, )*[^ ,]+) or ([^ ,]+)( \(.*\))?, not '
+    [[ $("$@" '?' --help 2>&1 >/dev/null) =~ $list ]] &&
+        echo "${BASH_REMATCH[1]//,/} ${BASH_REMATCH[3]}"
 }
 
 _iolog() {

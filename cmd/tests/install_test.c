@@ -58,6 +58,7 @@ Test(install, completion_offers_commands_and_values)
     cr_assert_str_eq(completions("iolog help s"), "sql \n");
     cr_assert_str_eq(completions("iolog import --tot"), "--totals-only \n");
     cr_assert_str_eq(completions("iolog sql --format ''"), "table csv json \n");
+    cr_assert_str_eq(completions("iolog plot --format ''"), "csv json \n");
     cr_assert_str_eq(completions("iolog-report --layer = M"), "MPI-IO \n");
     cr_assert_str_eq(completions("iolog-import --timezone ''"), " \n");
     cr_assert_str_eq(completions("iolog-import --db ''"), " \n");
