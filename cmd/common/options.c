@@ -141,8 +141,8 @@ struct text_list cli_parse(const struct cli_command *command, int argc, char **a
     program_invocation_short_name = (char *)command->name;
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* or every allocation takes a lock */
     /* Left to itself, malloc raises this until freed arrays of many megabytes stay resident. */
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
     build_table(command, &table);
     for (int code; (code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1;) {
         if (code == 'h')

@@ -10,7 +10,7 @@
 
 /* The oldest task has a bound of its own, so that the writer never waits on a full queue. */
 #define QUEUED_BYTES ((size_t)6 << 20)
-#define CURRENT_BYTES ((size_t)3 << 20)
+#define CURRENT_BYTES ((size_t)1 << 20)
 #define MOMENT_NS 100000000L
 #define MOST_THREADS 64
 #define USEFUL_THREADS 4 /* more than this only wait for the one writer */

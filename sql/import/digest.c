@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BATCH_BYTES ((size_t)512 << 10)
+#define BATCH_BYTES ((size_t)256 << 10)
 
 void import_batch_free(struct import_batch *batch)
 {
