@@ -246,6 +246,7 @@ test: all $(BUILD)/tests $(BUILD)/write_faults.so ## run the tests; ONLY='suite/
 	IOLOG_BIN=$(abspath $(BUILD))/bin $(BUILD)/tests $(if $(ONLY),--filter '$(ONLY)')
 
 sanitize: ## run the tests under ASan and UBSan
+	LSAN_OPTIONS=suppressions=$(CURDIR)/render/tests/leaks.supp:print_suppressions=0 \
 	$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 

@@ -57,13 +57,13 @@ struct render_series {
 
 struct render_panel {
     const char *title;
-    enum render_unit unit;
     struct render_series series[RENDER_MAX_SERIES];
     size_t series_count;
     double limit;           /* drawn as a line, if it has a name */
     const char *limit_name; /* "4 allocated" */
-    bool minor;             /* gets less height, and is left out if there is no room */
-    bool phased;            /* shows the timeline's phases */
+    enum render_unit unit;
+    bool minor;  /* gets less height, and is left out if there is no room */
+    bool phased; /* shows the timeline's phases */
 };
 
 struct render_span {

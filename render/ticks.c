@@ -34,7 +34,7 @@ static const struct rung byte_rates[] = {{"B/s", 1, 0},
                                          {"TiB/s", TIB, TIB},
                                          {"PiB/s", PIB, PIB},
                                          {0}};
-static const struct rung seconds[] = {
+static const struct rung durations[] = {
     {"ns", 1e-9, 0},  {"µs", 1e-6, 1e-6}, {"ms", 1e-3, 1e-3},   {"s", 1, 1},
     {"min", 60, 300}, {"h", 3600, 10800}, {"d", 86400, 345600}, {0}};
 static const struct rung watts[] = {{"W", 1, 0}, {"kW", 1e3, 1e3}, {"MW", 1e6, 1e6}, {0}};
@@ -44,7 +44,7 @@ static const struct rung *rung_for(enum render_unit unit, double value)
     static const struct rung *const ladders[] = {
         [RENDER_COUNT] = counts,         [RENDER_INDEX] = plain,
         [RENDER_REAL] = plain,           [RENDER_BYTES] = bytes,
-        [RENDER_SECONDS] = seconds,      [RENDER_COUNT_RATE] = count_rates,
+        [RENDER_SECONDS] = durations,    [RENDER_COUNT_RATE] = count_rates,
         [RENDER_BYTE_RATE] = byte_rates, [RENDER_WATTS] = watts,
     };
     const struct rung *rung = ladders[unit];
@@ -115,16 +115,16 @@ static double round_up_decimal(double value)
     return power * (lead <= 1 ? 1 : lead <= 2 ? 2 : lead <= 5 ? 5 : 10);
 }
 
-double render_round_seconds(double value)
+double render_round_seconds(double seconds)
 {
     static const double clock_steps[] = {30,   60,   120,   300,   600,   1200, 1800,
                                          3600, 7200, 10800, 21600, 43200, 86400};
-    if (value <= 20)
-        return round_up_decimal(fmax(value, 1e-9));
+    if (seconds <= 20)
+        return round_up_decimal(fmax(seconds, 1e-9));
     for (size_t i = 0; i < sizeof clock_steps / sizeof *clock_steps; i++)
-        if (value * (1 - SLACK) <= clock_steps[i])
+        if (seconds * (1 - SLACK) <= clock_steps[i])
             return clock_steps[i];
-    return round_up_decimal(value / 86400) * 86400;
+    return round_up_decimal(seconds / 86400) * 86400;
 }
 
 static double round_step(enum render_unit unit, const struct rung *rung, double least)

@@ -35,10 +35,11 @@ struct figure_request {
     enum figure_kind kind;
     enum plot_by by; /* the heatmap's rows; PLOT_BY_RANK also puts offsets against ranks */
     int width, height;
-    bool has_from, has_to;
+
     double from_s, to_s;
     FILE *numbers; /* where to print the plotted numbers; may be NULL */
     enum table_format format;
+    bool has_from, has_to;
 };
 
 #define FIGURE_MAX_NOTES 8
