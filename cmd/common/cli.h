@@ -10,6 +10,7 @@ enum exit_status {
     EXIT_USAGE,  /* a wrong or ambiguous call */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order in which tables read well */
 struct cli_option {
     const char *name;
     char letter;
