@@ -10,3 +10,5 @@ SELECT part AS read_part, part AS write_part, 1 AS meta_part,
 FROM (SELECT min(1, 262144 * max(opens, uses) / (read_bytes + written_bytes)) AS part)
 WHERE min(small_files, data_files) >= 100 AND read_bytes + written_bytes BETWEEN 1 AND 1048576 * uses - 1
   AND opens + stats <= 20 * uses AND reads + writes <= 32 * max(opens, uses)
+  -- Opens that block for ten seconds each are those of named pipes.
+  AND meta_s < 10 * max(opens + stats, uses)

@@ -1,6 +1,6 @@
 -- precedence: 150
--- A hundred or more opens, stats and idle seeks. A few slow ones are a stall or a pipe, not a pattern,
--- and where each stands for 16 MiB or more the time is that of close flushing data.
+-- A hundred or more opens, stats and idle seeks. Few, or ten seconds each, are a stall or a pipe and no
+-- pattern. Where each stands for much data, the time is that of close flushing it.
 SELECT 0 AS read_part, 0 AS write_part, 1 AS meta_part,
        printf('%,d opens, %,d stats and %,d seeks of [%f F] took [%g s] each on average, to move [%f B].',
               opens, stats, seeks, files, meta_s / (opens + stats + seeks), read_bytes + written_bytes) AS evidence,
@@ -10,4 +10,5 @@ SELECT 0 AS read_part, 0 AS write_part, 1 AS meta_part,
             ELSE 'Use fewer files, spread them over several directories, or keep them in node-local $TMPDIR.'
        END AS advice
 FROM (SELECT opens + stats + max(0, seeks - reads - writes) AS calls)
-WHERE (calls >= 100 OR job_lookups >= 1000 AND meta_s < calls) AND read_bytes + written_bytes < 16777216 * calls
+WHERE (calls >= 100 OR job_lookups >= 1000 AND meta_s < calls) AND meta_s < 10 * calls
+  AND read_bytes + written_bytes < calls * CASE WHEN meta_s > read_s + write_s THEN 16777216 ELSE 1048576 END

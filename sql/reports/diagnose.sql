@@ -57,9 +57,11 @@ by_process AS (
                / (coalesce(g.read_s, 0) + coalesce(g.write_s, 0) + coalesce(g.meta_s, 0))) AS cost_s,
          max(CASE WHEN g.id = lead_row AND read_part + write_part + meta_part > 0
                   THEN printf('%024.6f%12d%20d%s', weight, path, more_files, words) END) AS lead
-  FROM {diagnosis_groups} g
-  CROSS JOIN kept k ON k.job = g.job AND k.subject = g.subject
-  WHERE g.counts & 4
+  -- SQLite expects one row from a window, and would scan g for each. Starting from the checks makes it
+  -- build an index.
+  FROM checks CROSS JOIN kept k USING (finding)
+  CROSS JOIN (SELECT * FROM {diagnosis_groups} WHERE counts & 4 LIMIT -1 OFFSET 0) g
+    ON g.job = k.job AND g.subject = k.subject
   GROUP BY k.job, finding, g.log, g.process
 ),
 -- As for io_s: the shared records' slowest ranks, and the process that lost most on its own.
