@@ -33,6 +33,7 @@ enum verdict_column {
     WRITE_S,
     META_S,
     INCOMPLETE,
+    LONGEST_PATH,
 };
 
 static char *findings_sql(const struct selection *selection, const struct list_request *request,
@@ -151,6 +152,8 @@ static void print_no_findings(const struct selection *selection, sqlite3_stmt *v
         store_integer(verdict, INCOMPLETE) ? " in the part that was recorded" : "",
         io_share < FINDING_SHARE ? "I/O is too small a share of the run to slow it"
                                  : "no known pattern of slow I/O costs a twentieth of the run");
+    if (io_share >= FINDING_SHARE && store_text(verdict, LONGEST_PATH))
+        say(0, "The file that took longest is %s", store_text(verdict, LONGEST_PATH));
     if (!(io_share >= MENTION_SHARE))
         return;
     sqlite3_stmt *row = findings(selection, &(struct list_request){.limit = 1}, MENTION_SHARE);
@@ -184,7 +187,14 @@ void diagnose_print(const struct selection *selection, const struct list_request
     struct store *store = selection->store;
     sqlite3_stmt *rows = findings(selection, request, FINDING_SHARE);
     if (request->format != FORMAT_TABLE) {
-        table_print(stdout, &(struct table_style){.format = request->format}, store, rows);
+        bool any =
+            table_print(stdout, &(struct table_style){.format = request->format}, store, rows)
+                .rows > 0;
+        /* With no row to carry the mark, the job would pass for healthy. */
+        char *incomplete = any ? NULL : selection_incomplete_line(selection);
+        if (incomplete)
+            cli_note("%s", incomplete);
+        free(incomplete);
         return;
     }
     char *title = selection_title(selection);

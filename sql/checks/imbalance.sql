@@ -10,7 +10,7 @@ SELECT part AS read_part, part AS write_part, part AS meta_part,
                         sharers, base_slowest_rank, base_slowest_bytes, base_bytes, base_s)
             ELSE printf('The slowest, %s, took [%g s] for [%f B]; the %s took [%g s] for [%f B]%s.',
                         coalesce(CASE WHEN ranks IS NULL THEN 'process ' || slowest_pid END,
-                                 'rank ' || slowest_rank, 'a process'),
+                                 'rank ' || CASE WHEN ranks OR slowest_rank THEN slowest_rank END, 'a process'),
                         own_s, own_bytes, CASE peers WHEN 2 THEN 'other' ELSE printf('other %,d', peers - 1) END,
                         others_s, others_bytes, CASE peers WHEN 2 THEN '' ELSE ' on average' END) END AS evidence,
        CASE WHEN funnelled THEN 'Use more aggregators: set the MPI-IO hint cb_nodes to the number of nodes. On Lustre they follow the stripe count.'

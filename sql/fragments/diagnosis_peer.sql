@@ -1,1 +1,1 @@
-(k.log = b.log OR b.ranks IS NULL AND l.origin_time + l.start_s < b.middle_time)
+(k.log = b.log OR b.ranks IS NULL AND b.middle_time - l.origin_time BETWEEN l.start_s AND l.last_s)

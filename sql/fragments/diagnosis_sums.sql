@@ -84,5 +84,4 @@
     GROUP BY j.id
   ) b ON b.job = k.job
   GROUP BY k.job, k.subject
-  {by_layer}HAVING max(g.layer = {layer})
 )

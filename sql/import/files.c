@@ -118,6 +118,8 @@ static void finish_file(struct digest *digest, struct file_pass *pass, int32_t n
                            .path = name_number(digest, name),
                            .pattern = pass->pattern};
     row.place = place_number(digest, name, row.kind, pass->pattern);
+    for (size_t i = 0; i < pass->count; i++)
+        row.layers |= 1U << pass->totals[i].layer;
     row.alone =
         row.kind == STORE_DATA && stands_alone(&digest->input.run, pass->totals, pass->count);
     for (size_t i = 0; i < pass->count && !digest->input.out_of_memory; i++) {

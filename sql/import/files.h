@@ -11,7 +11,8 @@ struct file_row {
     const char *pattern;
     enum store_kind kind;
     unsigned counts;
-    bool alone; /* the file has rows of its own in io_group */
+    unsigned layers; /* a bit for each that saw the file */
+    bool alone;      /* the file has rows of its own in io_group */
 };
 
 /* Sets, for each layer, the bits of enum store_counts: which of a file's figures it supplies. */

@@ -20,7 +20,7 @@ struct layer_sum {
 };
 
 struct group_key {
-    int32_t pattern, process, layer, kind, counts;
+    int32_t pattern, process, layer, kind, counts, layers;
 };
 
 struct group {
@@ -68,7 +68,7 @@ static void add_to_layer(struct digest *digest, struct file_sums *sums, const st
 static void put_group(struct digest *digest, const struct group_key *key, const struct group *group)
 {
     const struct parse_totals *totals = &group->totals;
-    struct rows *rows = digest_row(digest, TABLE_IO_GROUP, 21 + 2 * (7 + PARSE_SIZE_BINS));
+    struct rows *rows = digest_row(digest, TABLE_IO_GROUP, 22 + 2 * (7 + PARSE_SIZE_BINS));
     if (!rows)
         return;
     put_named(rows, CELL_NAME, group->path);
@@ -79,6 +79,7 @@ static void put_group(struct digest *digest, const struct group_key *key, const 
     put_integer(rows, key->layer);
     put_owned(rows, key->process);
     put_integer(rows, key->counts);
+    put_integer(rows, key->layers);
     put_integer(rows, group->alone);
     put_integer(rows, group->files);
     put_real(rows, group->wall_s);
@@ -162,8 +163,12 @@ void sums_add(struct digest *digest, struct file_sums *sums, const struct file_r
     double wall_s = totals_wall_time(totals, run->processes);
     add_to_layer(digest, sums, row, wall_s);
 
-    struct group_key key = {-1, totals->process, (int32_t)totals->layer, (int32_t)row->kind,
-                            (int32_t)row->counts};
+    struct group_key key = {-1,
+                            totals->process,
+                            (int32_t)totals->layer,
+                            (int32_t)row->kind,
+                            (int32_t)row->counts,
+                            (int32_t)row->layers};
     if (row->alone) {
         struct group alone = {.files = 0};
         add_to_group(&alone, row, wall_s);

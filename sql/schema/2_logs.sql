@@ -113,6 +113,7 @@ CREATE TABLE io_group (
     layer             INTEGER NOT NULL,
     process           INTEGER,
     counts            INTEGER NOT NULL, -- as in file_io
+    layers            INTEGER NOT NULL, -- a bit for each layer that saw these files
     alone             INTEGER NOT NULL, -- 1 for a file that stands alone, 0 for a sum by pattern
     files             INTEGER NOT NULL,
     io_s              REAL,             -- wall time: for shared records, their slowest ranks'
