@@ -180,6 +180,8 @@ void draw_heatmap(struct canvas *canvas, struct render_box area, const struct re
     scale_include(&scale, &map->grid);
     draw_cells(canvas, rows.main, map, 0, rows.count, &scale);
     draw_cells(canvas, rows.rest, map, rows.count, map->grid.rows - rows.count, &scale);
+    if (map->grid.rows == 0)
+        outline_box(canvas, area, COLOUR_AXIS);
     draw_names(canvas, map, &rows, names);
     draw_upright_text(canvas, (struct style){FONT_BODY, COLOUR_TEXT, ALIGN_CENTRE, false}, title_x,
                       area.y + area.height / 2, area.height, map->y.title);

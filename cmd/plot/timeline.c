@@ -1,6 +1,8 @@
 /* The timeline: the logs' rates and Slurm's samples, on one clock. */
 #include "cmd/plot/making.h"
 
+#include <string.h>
+
 #define MAX_PANELS 12
 /* An allocation this many times the peak would flatten the curve, so it is only named. */
 #define FAR_LIMIT 12
@@ -214,8 +216,10 @@ static void list_numbers(struct timeline *timeline)
         for (int op = PARSE_READ; timeline->has_mpiio && op <= PARSE_WRITE; op++)
             number(figure, timeline->mpiio.cells.bytes[op][bin]);
         for (int measure = 0; measure < PLOT_MEASURES; measure++)
-            if (timeline->profile.values[measure])
-                number_real(figure, timeline->profile.values[measure][bin]);
+            if (timeline->profile.values[measure] && strstr(measure_columns[measure], "_bytes"))
+                number(figure, to_count(timeline->profile.values[measure][bin]));
+            else if (timeline->profile.values[measure])
+                number_real(figure, round(timeline->profile.values[measure][bin] * 1e6) / 1e6);
     }
 }
 

@@ -8,16 +8,19 @@
 #define BINS                                                                                       \
     "FROM heat h CROSS JOIN heat_bin b NOT INDEXED ON b.id >= h.first_bin AND b.id < h.first_bin " \
     "+ h.bins "                                                                                    \
-    "WHERE h.id " STORE_OWNED " AND h.layer = ?2 AND h.width_s > 0 AND bytes > 0"
+    "WHERE h.id " STORE_OWNED " AND h.layer = ?2 AND h.width_s > 0 AND bytes > 0 "                 \
+    "AND (?4 ISNULL OR h.width_s * (b.id - h.first_bin) BETWEEN ?4 - h.width_s AND ?5)"
 #define BYTES "CASE ?3 WHEN 0 THEN b.read_bytes ELSE b.written_bytes END AS bytes"
 
 bool place_heat(struct placing *placing, const struct plot_log *log, int layer, int op,
                 const struct heat_load *load)
 {
     struct store *store = placing->job->store;
+    /* Bins outside the files' own times hold other files' bytes. */
+    double first_s = load->has_company && load->first_s <= load->last_s ? load->first_s : NAN;
     sqlite3_stmt *row =
-        store_query(store, "SELECT total(bytes), count(*) FROM (SELECT " BYTES " " BINS ")", "iii",
-                    log->id, (int64_t)layer, (int64_t)op);
+        store_query(store, "SELECT total(bytes), count(*) FROM (SELECT " BYTES " " BINS ")",
+                    "iiirr", log->id, (int64_t)layer, (int64_t)op, first_s, load->last_s);
     if (!store_step(store, row))
         return false;
     double total = sqlite3_column_double(row, 0), seen = 0;
@@ -27,7 +30,7 @@ bool place_heat(struct placing *placing, const struct plot_log *log, int layer, 
         return false;
 
     row = store_query(store, "SELECT h.process, h.width_s, b.id - h.first_bin, " BYTES " " BINS,
-                      "iii", log->id, (int64_t)layer, (int64_t)op);
+                      "iiirr", log->id, (int64_t)layer, (int64_t)op, first_s, load->last_s);
     while (store_step(store, row)) {
         double width_s = sqlite3_column_double(row, 1);
         struct interval bin = {.log = log,

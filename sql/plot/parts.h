@@ -165,6 +165,7 @@ struct heat_load {
     int64_t bytes, calls;
     double first_s, last_s;
     int32_t file;
+    bool has_company; /* the heatmap saw other files too */
 };
 
 /* False, with nothing placed, if the log has no such heatmap. */

@@ -100,6 +100,7 @@ static void place_heatmaps(struct placing *placing, const struct plot_log *log,
         for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
             struct stream *stream = &streams[layer][op];
             double bytes = (double)stream->load.bytes;
+            stream->load.has_company = stream->load.bytes < stream->all_bytes;
             stream->by_heat = bytes > 0 && bytes >= HEAT_SHARE * (double)stream->all_bytes &&
                               (double)stream->traced < TRACE_SHARE * bytes &&
                               place_heat(placing, log, layer, op, &stream->load);
