@@ -81,7 +81,6 @@ static void sweep(const char *setup, const char *command)
 
 #define SMALL "testdata/darshan/plain-dxt.darshan testdata/slurm/extract_4113.csv"
 
-/* Merging a store commits what came before it, so this import has several transactions. */
 Test(faults, an_import_is_completed_after_any_fault)
 {
     sweep("iolog-import --db $T/part.db testdata/slurm/sacct-het.txt &&"

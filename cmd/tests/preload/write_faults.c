@@ -1,7 +1,8 @@
 /* Preloaded into a command to spoil its nth write. FAULT is "ACTION CALLS N":
  *   ACTION  kill, interrupt, fail (that call alone) or fill (it and every later write)
  *   CALLS   write, or sync, which also counts the deletion of a journal
- * The file $FAULT_MARK is made when the fault is reached. */
+ * The file $FAULT_MARK is made when the fault is reached. The clock runs fast, so that even a small
+ * import commits several times. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
@@ -56,6 +58,15 @@ int fsync(int fd)
 int fdatasync(int fd)
 {
     return fsync(fd);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    static atomic_long calls;
+    int result = REAL(clock_gettime)(clock, time);
+    if (clock == CLOCK_MONOTONIC)
+        *time = (struct timespec){.tv_sec = ++calls / 3};
+    return result;
 }
 
 int unlink(const char *path)
