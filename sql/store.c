@@ -257,6 +257,35 @@ bool store_open(struct store *store, const char *path, enum store_mode mode,
                               : store_ok(store);
 }
 
+bool store_copy_if_busy(struct store *store)
+{
+    sqlite3_file *file = NULL;
+    int busy = 0;
+    if (store_ok(store))
+        sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    if (!file || file->pMethods->xCheckReservedLock(file, &busy) != SQLITE_OK || !busy)
+        return store_ok(store);
+    struct store copy;
+    if (store_open(&copy, NULL, STORE_TEMPORARY, NULL)) {
+        sqlite3_backup *backup = sqlite3_backup_init(copy.db, "main", store->db, "main");
+        int result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
+        sqlite3_backup_finish(backup);
+        if (result != SQLITE_DONE)
+            store_fail(&copy, "%s", sqlite3_errstr(result));
+    }
+    if (store_ok(&copy)) {
+        struct store original = *store;
+        *store = copy;
+        copy = original;
+        sqlite3_busy_handler(store->db, NULL, NULL);
+    } else {
+        store->failure = SQLITE_BUSY;
+        store_fail(store, "another command is writing it, and it cannot be copied: %s", copy.error);
+    }
+    store_close(&copy);
+    return store_ok(store);
+}
+
 void store_close(struct store *store)
 {
     for (size_t i = 0; i < store->statements.count; i++)

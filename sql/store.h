@@ -59,6 +59,9 @@ struct store {
 bool store_open(struct store *store, const char *path, enum store_mode mode,
                 bool (*keep_waiting)(const struct store *store, int tries));
 void store_close(struct store *store);
+/* If another command is writing a store just opened for reading, goes on with a temporary copy, so
+ * that a long reading holds up no commit. Two imports that merged each other would deadlock. */
+bool store_copy_if_busy(struct store *store);
 /* Whether a file starts as an iolog store does. */
 bool store_is_store(const char *path);
 

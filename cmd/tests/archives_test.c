@@ -138,7 +138,8 @@ Test(folders, links_and_pipes_neither_stop_nor_hang_an_import)
 
 Test(folders, an_unreadable_file_is_reported_once_and_tried_again)
 {
-    const char *user = getuid() ? "" : "env -u LSAN_OPTIONS setpriv --reuid 65534 --regid 65534 --clear-groups";
+    const char *user =
+        getuid() ? "" : "env -u LSAN_OPTIONS setpriv --reuid 65534 --regid 65534 --clear-groups";
     if (run("%s true", user).status)
         cr_skip_test("cannot become another user");
     run_ok("mkdir -p $T/in/closed; cp testdata/slurm/seff.txt testdata/slurm/scontrol.txt $T/in;"

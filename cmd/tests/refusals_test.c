@@ -109,7 +109,10 @@ Test(refusals, a_closed_pipe_is_quiet)
 
 Test(refusals, a_read_only_store_can_be_queried_and_merged)
 {
-    const char *user = getuid() ? "" : "env LSAN_OPTIONS=detect_leaks=0 setpriv --reuid 65534 --regid 65534 --clear-groups";
+    const char *user =
+        getuid()
+            ? ""
+            : "env LSAN_OPTIONS=detect_leaks=0 setpriv --reuid 65534 --regid 65534 --clear-groups";
     if (run("%s true", user).status)
         cr_skip_test("cannot become another user");
     run_ok("mkdir $T/ro $T/rw $T/bin && cp $IOLOG_BIN/* $T/bin && cp testdata/slurm/seff.txt $T &&"

@@ -29,12 +29,16 @@ Test(threads, imports_and_queries_at_once_all_succeed)
     cr_assert(strcmp(all_views("iolog.db"), all_views("alone.db")) == 0);
 }
 
+/* Each is too large for the queue, so its reader stays open until the other has been committed. */
 Test(threads, stores_that_merge_each_other_do_not_deadlock)
 {
-    run_ok("iolog-import --db $T/a.db testdata/heat3d && iolog-import --db $T/b.db testdata/traces;"
-           " timeout 120 iolog-import --db $T/a.db $(yes $T/b.db | head -n 30) & "
-           " timeout 120 iolog-import --db $T/b.db $(yes $T/a.db | head -n 30) && wait $!");
-    cr_assert(strcmp(all_views("a.db"), all_views("b.db")) == 0);
+    run_ok("for name in a b; do seq 40000 | sed \"s|.*|open(\\\"/$name&\\\", O_RDONLY) = 3|\" "
+           ">$T/$name;"
+           " iolog-import --db $T/$name.db $T/$name || exit; done;"
+           " timeout 120 iolog-import --db $T/a.db $T/b.db $T/b.db & "
+           " timeout 120 iolog-import --db $T/b.db $T/a.db $T/a.db && wait $!");
+    cr_assert_str_eq(query_in("a.db", "SELECT sum(files) FROM jobs"), "80000");
+    cr_assert_str_eq(query_in("b.db", "SELECT sum(files) FROM jobs"), "80000");
 }
 
 Test(threads, a_slow_reader_holds_up_no_import)

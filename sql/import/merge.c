@@ -223,7 +223,8 @@ bool digest_store(struct digest *digest, const struct parse_end *file)
         return digest_close(digest, &end);
     merge->digest = digest;
     struct store *store = &merge->store;
-    bool opened = store_open(store, file->path, STORE_READ, settings->keep_waiting);
+    bool opened = store_open(store, file->path, STORE_READ, settings->keep_waiting) &&
+                  store_copy_if_busy(store);
     if (settings->as_job != PARSE_NONE || settings->cluster || settings->timezone ||
         settings->fields)
         store_fail(store, "a store's inputs keep the labels that they were imported with, so "
