@@ -205,7 +205,7 @@ struct table_outcome table_print(FILE *out, const struct table_style *style, str
                                  sqlite3_stmt *rows)
 {
     /* A query that fails outright prints nothing, not even a header. */
-    bool more = store_step(store, rows);
+    bool more = sqlite3_stmt_busy(rows) || store_step(store, rows);
     size_t count = (size_t)sqlite3_column_count(rows);
     if (!count || !store_ok(store))
         return (struct table_outcome){0};

@@ -63,7 +63,8 @@ struct table *table_open(FILE *out, const struct table_style *style, const char 
 void table_add(struct table *table, const struct table_value *values);
 struct table_outcome table_close(struct table *table);
 
-/* Prints all the rows of a statement, which may be NULL after a failure of the store. */
+/* Prints the rows of a statement, from the one it is on if it has begun. It may be NULL after a
+ * failure of the store. */
 struct table_outcome table_print(FILE *out, const struct table_style *style, struct store *store,
                                  sqlite3_stmt *rows);
 

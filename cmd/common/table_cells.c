@@ -145,6 +145,8 @@ struct short_text table_heading(const char *name)
         {"io_bytes_per_s", "rate"},
         {"cost_share", "of the run"},
         {"fs_type", "type"},
+        {"mean_io_s", "mean I/O time"},
+        {"mean_bytes", "mean size"},
     };
     static const char *const units[] = {"_bytes", "_s", "_time", "_j"};
     struct short_text heading;

@@ -1,7 +1,10 @@
 #include "cmd/report/list.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define SORT_COLUMN_PLACE 3
 
 static char *body_of(const struct selection *selection, const struct list_request *request)
 {
@@ -55,37 +58,95 @@ char *list_sql(const struct selection *selection, const struct list_request *req
     return cli_need(sqlite3_str_finish(sql));
 }
 
+static sqlite3_stmt *list_rows(const struct selection *selection,
+                               const struct list_request *request)
+{
+    char *sql = list_sql(selection, request);
+    sqlite3_stmt *rows = sql ? store_query(selection->store, sql, "") : NULL;
+    sqlite3_free(sql);
+    return rows;
+}
+
+/* The column that the rows are sorted by is always shown, and early enough to fit a terminal. */
+static char *columns_of(const struct list_request *request)
+{
+    char *columns = sql_header(request->name, "table"), *rest;
+    if (!columns || !request->sort)
+        return columns;
+    char *sort = cli_need(strdup(request->sort)), *chosen = NULL;
+    size_t size = 0, at = 0;
+    for (char *letter = sort; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    FILE *out = cli_need(open_memstream(&chosen, &size));
+    bool placed = false;
+    for (char *name = strtok_r(columns, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
+        bool is_sort = strncmp(name, sort, strlen(sort)) == 0 && strcspn(name, "?") == strlen(sort);
+        if (!placed && (is_sort || at++ == SORT_COLUMN_PLACE)) {
+            fprintf(out, "%s,", sort);
+            placed = true;
+        }
+        if (!is_sort)
+            fprintf(out, "%s,", name);
+    }
+    fputs(placed ? "" : sort, out);
+    fclose(out);
+    free(sort);
+    free(columns);
+    return chosen;
+}
+
+static struct table_outcome print_rows(FILE *out, enum table_format format, struct store *store,
+                                       const struct list_request *request, sqlite3_stmt *rows)
+{
+    char *columns = columns_of(request);
+    struct table_outcome outcome =
+        table_print(out, &(struct table_style){format, columns}, store, rows);
+    free(columns);
+    return outcome;
+}
+
 struct table_outcome list_print(const struct selection *selection,
                                 const struct list_request *request)
 {
-    char *sql = list_sql(selection, request), *columns = sql_header(request->name, "table");
-    if (columns && request->sort && !strstr(columns, request->sort)) {
-        char *more;
-        if (asprintf(&more, "%s, %s", columns, request->sort) < 0)
-            more = NULL;
-        free(columns);
-        columns = cli_need(more);
+    return print_rows(stdout, request->format, selection->store, request,
+                      list_rows(selection, request));
+}
+
+static void note_limit(struct sheet *sheet, const struct list_request *request)
+{
+    char *more = sql_header(request->name, "more"), *line;
+    if (asprintf(&line, "The first %s; %s.", human_things(request->limit, "row").text,
+                 more ? more : "--limit 0 shows all") < 0)
+        cli_need(NULL);
+    if (more && strcmp(more, "-") == 0)
+        free(line);
+    else
+        sheet_remark(sheet, line);
+    free(more);
+}
+
+struct table_outcome list_show(struct sheet *sheet, const struct selection *selection,
+                               const struct list_request *request)
+{
+    struct table_outcome outcome = {0};
+    sqlite3_stmt *rows = list_rows(selection, request);
+    if (store_step(selection->store, rows)) {
+        sheet_make_way(sheet);
+        outcome = print_rows(sheet->out, sheet->html ? FORMAT_HTML : FORMAT_TABLE, selection->store,
+                             request, rows);
+        if (outcome.rows == request->limit)
+            note_limit(sheet, request);
+        sheet_remark(sheet, sql_header(request->name, "note"));
     }
-    struct table_style style = {request->format, columns};
-    struct table_outcome outcome = table_print(stdout, &style, selection->store,
-                                               sql ? store_query(selection->store, sql, "") : NULL);
-    sqlite3_free(sql);
-    free(columns);
+    char *cards = sql_header(request->name, outcome.rows ? "cards" : "empty");
+    if (cards && outcome.rows)
+        sheet_section(sheet, "");
+    sheet_cards(sheet, selection, cards, request->extra);
+    free(cards);
     return outcome;
 }
 
 void print_remark(char *text)
 {
-    if (!text)
-        return;
-    char *safe = safe_text(text), *line = safe;
-    int width = terminal_width(stdout);
-    for (char *gap;
-         width && strlen(line) > (size_t)width && (gap = memrchr(line, ' ', (size_t)width + 1));) {
-        *gap = '\n';
-        line = gap + 1;
-    }
-    puts(safe);
-    free(safe);
-    free(text);
+    sheet_remark(&(struct sheet){.out = stdout}, text);
 }

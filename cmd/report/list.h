@@ -5,13 +5,16 @@
  *   -- order: an ORDER BY over the query's columns
  *   -- table: the columns that people see; see struct table_style
  *   -- note:  a line under the table
+ *   -- cards: cards under the table; see sheet.h
+ *   -- empty: a card to show if there are no rows
+ *   -- more:  how to see the rows past the limit, if not with --limit 0; "-" says nothing
  *
  * Besides the shared placeholders it gets {leaders}: the limit, if the order is its own. */
 #ifndef IOLOG_LIST_H
 #define IOLOG_LIST_H
 
 #include "cmd/common/subject.h"
-#include "cmd/common/table.h"
+#include "cmd/report/sheet.h"
 
 struct list_request {
     const char *name; /* "reports/jobs" */
@@ -25,8 +28,13 @@ struct list_request {
 
 /* The whole query, for sqlite3_free(); NULL after a failure. Exits if `sort` names no column. */
 char *list_sql(const struct selection *selection, const struct list_request *request);
+/* The rows alone, on standard output. */
 struct table_outcome list_print(const struct selection *selection,
                                 const struct list_request *request);
+
+/* The list for people, with all that its header asks for. */
+struct table_outcome list_show(struct sheet *sheet, const struct selection *selection,
+                               const struct list_request *request);
 
 /* Prints a line of a report for people, made safe and wrapped to the terminal, and frees it. It may
  * be NULL. */

@@ -1,7 +1,8 @@
 -- title: Files by bytes read and written
--- order: coalesce(read_bytes, 0) + coalesce(written_bytes, 0) DESC, path
+-- order: coalesce(read_bytes, 0) + coalesce(written_bytes, 0) DESC, CASE WHEN read_bytes OR written_bytes THEN 0 ELSE coalesce(opens > 0, 1) * 1e9 + coalesce(meta_s, 0) END DESC, path
 -- table: path, kind?, read_bytes, written_bytes, reads, writes, read_s, write_s, meta_s, processes, jobs?
 -- note: Times are summed over processes.
+-- empty: no-files
 SELECT p.text AS path,
        CASE max(f.kind) WHEN 0 THEN 'data' WHEN 1 THEN 'software' ELSE 'other' END AS kind,
        (SELECT nullif(mount, '') FROM place WHERE id = f.place) AS mount,

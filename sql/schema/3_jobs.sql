@@ -105,6 +105,8 @@ CREATE TABLE job (
     mem_together_bytes     INTEGER           -- the most that steps running at once may have held
 );
 CREATE INDEX job_by_job_id ON job (job_id);
+CREATE INDEX job_by_start ON job (start_time);
+CREATE INDEX job_if_incomplete ON job (incomplete) WHERE incomplete;
 CREATE INDEX job_by_bucket ON job (bucket) WHERE bucket IS NOT NULL;
 CREATE INDEX job_by_array ON job (array_job_id) WHERE array_job_id IS NOT NULL;
 CREATE INDEX job_by_het ON job (het_job_id) WHERE het_job_id IS NOT NULL;
@@ -210,6 +212,7 @@ CREATE TABLE unclear_claim (
 -- proportions hold at any size, so nothing has to keep them current.
 ANALYZE sqlite_master;
 INSERT INTO sqlite_stat1 VALUES ('job', 'job_by_job_id', '100000 1'),
+                                ('job', 'job_if_incomplete', '10 10'),
                                 ('job_log', 'job_log_by_job', '200000 2 1'),
                                 ('job_file', 'job_file_by_path', '1000000 2');
 ANALYZE sqlite_master;

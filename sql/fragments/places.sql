@@ -1,0 +1,4 @@
+(
+{whole}{job_places}
+{narrowed}{file_places}
+)

@@ -1,0 +1,3 @@
+-- list: Findings: {finding} ({cost_s})
+SELECT * FROM (
+{findings})

@@ -1,0 +1,12 @@
+-- say: {?untold}The log tells apart {told} of {processes:process}; Darshan adds up the ranks of a
+--    shared file. DARSHAN_DISABLE_SHARED_REDUCTION=1 keeps them apart.
+-- say: {?rest}The last row, marked shared, is the part of shared files that no one rank can be given.
+-- say: {?estimated}Each process's part of a shared file is estimated.
+-- say: {?software_files}Figures include {software_files:software file}.
+SELECT told, processes, rest, estimated,
+       {whole}told < processes AND (rest OR estimated) AS untold, software_files
+       {narrowed}0 AS untold, 0 AS software_files
+FROM (SELECT sum(NOT rest) AS told, max(rest) AS rest, max(estimated) AS estimated FROM (
+{reports/processes})),
+     (SELECT sum(processes) AS processes, sum(software_files) AS software_files
+      FROM job j WHERE {jobs})

@@ -1,0 +1,1 @@
+(SELECT job AS id, * FROM jobs) j

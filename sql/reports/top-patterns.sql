@@ -1,0 +1,9 @@
+-- title: Name patterns by bytes read and written
+-- order: coalesce(read_bytes, 0) + coalesce(written_bytes, 0) DESC, read_s + write_s + meta_s DESC, path
+-- table: path, files, read_bytes, written_bytes, read_s, write_s, meta_s, jobs?, reads, writes, opens
+-- note: # stands for a number. Times are summed over processes.
+-- empty: no-files
+WITH keyed AS (SELECT id, pattern AS key, mount, fs_type FROM place)
+SELECT nullif(key, '') AS path, nullif(key, '') AS pattern, mount, files, read_bytes, written_bytes, reads, writes,
+       opens, read_s, write_s, meta_s, jobs, incomplete
+FROM {reports/parts/by-place}
