@@ -9,6 +9,6 @@ SELECT part AS read_part, part AS write_part, 1 AS meta_part,
        || 'and move one archive: tar -cf data.tar [dir]' AS advice
 FROM (SELECT min(1, 262144 * max(opens, uses) / (read_bytes + written_bytes)) AS part)
 WHERE min(small_files, data_files) >= 100 AND read_bytes + written_bytes BETWEEN 1 AND 1048576 * uses - 1
-  AND opens + stats <= 20 * uses AND reads + writes <= 32 * max(opens, uses)
+  AND opens + stats <= min(20 * uses, 8 * max(uses, reads + writes)) AND reads + writes <= 32 * max(opens, uses)
   -- Without MPI, opens that block for ten seconds each are those of named pipes.
   AND (coalesce(ranks, sharers) > 1 OR meta_s < 10 * max(opens + stats, uses))

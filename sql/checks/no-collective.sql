@@ -4,7 +4,8 @@
 SELECT reading * (1 - collective_reads / mpi_reads) AS read_part,
        writing * (1 - collective_writes / mpi_writes) AS write_part,
        0 AS meta_part,
-       printf('%,d of %,d MPI-IO %s by %,d ranks were independent. They reached the file system as %,d calls of [%f B] on average.',
+       printf('%,d of %,d MPI-IO %s by %,d ranks were independent. They reached the file system as %,d calls of '
+              || '[%f B] on average.',
               CASE WHEN mostly_writing THEN mpi_writes - collective_writes ELSE mpi_reads - collective_reads END,
               CASE WHEN mostly_writing THEN mpi_writes ELSE mpi_reads END,
               CASE WHEN mostly_writing THEN 'writes' ELSE 'reads' END, sharers,

@@ -2,7 +2,8 @@
 -- One Lustre target is much slower than the others for like work. Every file on it must be slow,
 -- and there must be two, or the cause may as well be one rank or node.
 SELECT part AS read_part, part AS write_part, 0 AS meta_part,
-       printf('The %,d files on Lustre target (OST) %d moved [%f B]/s each, against [%f B]/s on the other %,d targets: %.0f times slower.',
+       printf('The %,d files on Lustre target (OST) %d moved [%f B]/s each, against [%f B]/s on the other %,d '
+              || 'targets: %.0f times slower.',
               target_files, slow_target, target_rate, usual_rate, other_targets, usual_rate / target_rate) AS evidence,
        printf('Report OST %d to the administrators, with the time of this job. Until it is mended, name other '
               || 'targets for new files: lfs setstripe -o LIST [dir]', slow_target) AS advice

@@ -19,13 +19,15 @@
          -- Calls of up to 100 KiB. With no histogram, the mean size stands for all.
          total(CASE WHEN g.counts & 1 THEN coalesce(reads_100 + reads_1k + reads_10k + reads_100k,
                                                     g.reads * (g.read_bytes / g.reads <= 102400)) END) AS small_reads,
-         total(CASE WHEN g.counts & 1 AND NOT coalesce(reads_1m + reads_4m + reads_10m + reads_100m + reads_1g + reads_more, 0)
+         total(CASE WHEN g.counts & 1
+                         AND NOT coalesce(reads_1m + reads_4m + reads_10m + reads_100m + reads_1g + reads_more, 0)
                       THEN min(g.read_bytes, g.reads * 102400)
                     WHEN g.counts & 1 THEN reads_100 * 50 + reads_1k * 512 + reads_10k * 4096 + reads_100k * 32768
                END) AS small_read_bytes,
          total(CASE WHEN g.counts & 2 THEN coalesce(writes_100 + writes_1k + writes_10k + writes_100k,
                                                     g.writes * (g.written_bytes / g.writes <= 102400)) END) AS small_writes,
-         total(CASE WHEN g.counts & 2 AND NOT coalesce(writes_1m + writes_4m + writes_10m + writes_100m + writes_1g + writes_more, 0)
+         total(CASE WHEN g.counts & 2
+                         AND NOT coalesce(writes_1m + writes_4m + writes_10m + writes_100m + writes_1g + writes_more, 0)
                       THEN min(g.written_bytes, g.writes * 102400)
                     WHEN g.counts & 2 THEN writes_100 * 50 + writes_1k * 512 + writes_10k * 4096 + writes_100k * 32768
                END) AS small_written_bytes,

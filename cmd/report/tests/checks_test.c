@@ -121,6 +121,12 @@ Test(checks, many_small_files)
     files_job("", 20, true, 2, 4 * KIB);
     files_job("", 500, true, 2, 4 * MIB);
     files_job("small-writes", 500, true, 5000, 64);
+
+    made_log(1, 0, 100);
+    for (int i = 0; i < 500; i++)
+        RECORD(.path = text_of("/scratch/lock%d", i), .writes = 1, .size = 8, .meta_s = 0.1,
+               .counters = "OPENS=15");
+    expect("metadata");
 }
 
 Test(checks, frequent_sync)
