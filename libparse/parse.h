@@ -96,6 +96,7 @@ struct parse_run {
     int64_t processes;     /* how many the figures cover */
     unsigned short_totals; /* bit per layer whose totals are lower bounds */
     unsigned short_events; /* bit per layer whose trace stops early */
+    unsigned bypassed;     /* bit per layer that missed transfers, all of which a higher one saw */
     enum parse_form form;
     /* These find one recording met twice; 0 if unknown. `origin` is equal for any rendering or
      * leading part of a recording, though two recordings may share it. `content` is equal exactly

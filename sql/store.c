@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define CACHE_KIB 12288
+#define CACHE_KIB 8192
 
 const char *sql_text(const char *name)
 {

@@ -176,3 +176,14 @@ Test(rules, a_job_with_more_files_than_fit_in_memory_still_counts_each_once)
     assert_query("SELECT processes, count(*), sum(writes) FROM files GROUP BY 1",
                  "1|60000|60000\n2|10000|20000");
 }
+
+Test(rules, what_a_trace_did_not_watch_is_unknown_or_taken_from_above)
+{
+    run("iolog-import testdata/traces/constructed-remote-prefix.log");
+    assert_query("SELECT read_bytes > 0, written_bytes FROM jobs", "1|NULL");
+    run_ok("iolog-import --db $T/otf.db %s", corpus("otf/ckpt"));
+    cr_expect_str_eq(
+        query_in("otf.db",
+                 "SELECT written_bytes, incomplete FROM files WHERE path LIKE '%/shared.dat'"),
+        "1588864|0");
+}

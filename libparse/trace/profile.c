@@ -170,9 +170,9 @@ static void check_posix_layer(struct profile *profile)
     }
     if (!files)
         return;
-    tally_mark_short(&profile->tally, 1U << PARSE_POSIX);
+    profile->tally.run.bypassed |= 1U << PARSE_POSIX;
     reading_warn(
-        profile->tally.reading, PARSE_INCOMPLETE, "unrecorded-posix",
+        profile->tally.reading, PARSE_DOUBT, "unrecorded-posix",
         "the MPI-IO figures are whole; strace -f shows every call beneath them",
         "the tracer missed POSIX calls, such as aio_write, beneath the MPI-IO of %" PRId64 " %s %s",
         files, files == 1 ? "file:" : "files, first", tally_name_text(&profile->tally, first));

@@ -85,7 +85,7 @@ struct digest_input {
     struct held_events events;
     struct shared_figures shared;
     int64_t bytes[2];
-    bool timed; /* some total has a duration */
+    bool sized[2], timed; /* some total has bytes; a duration */
     double summed_s[TIME_PARTS], slowest_s[TIME_PARTS];
 
     struct parse_index series;
@@ -175,8 +175,8 @@ void digest_finish_processes(struct digest *digest);
 
 /* log.c */
 void digest_run(struct digest *digest, const struct parse_run *run);
-/* A trace with no file records may not have been watching files; a whole Darshan log was. */
-bool digest_knows_io(const struct digest *digest);
+/* A trace with no writes may not have been watching for them; a whole Darshan log was. */
+bool digest_knows_bytes(const struct digest *digest, int op);
 bool digest_knows_time(const struct digest *digest);
 void digest_finish_log(struct digest *digest);
 

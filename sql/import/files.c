@@ -113,7 +113,8 @@ static void put_file_row(struct digest *digest, const struct file_row *row, int6
 static void finish_file(struct digest *digest, struct file_pass *pass, int32_t name)
 {
     unsigned counts[PARSE_LAYERS];
-    weigh_layers(pass->totals, pass->count, digest->input.run.short_totals, counts);
+    weigh_layers(pass->totals, pass->count,
+                 digest->input.run.short_totals | digest->input.run.bypassed, counts);
     struct file_row row = {.kind = path_kind(name_text(digest, name), &pass->environments),
                            .path = name_number(digest, name),
                            .pattern = pass->pattern};

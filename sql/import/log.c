@@ -24,21 +24,21 @@ void digest_run(struct digest *digest, const struct parse_run *run)
     input->too_old = run->origin_time + time_or_zero(run->start_s) < digest->settings->since;
 }
 
-bool digest_knows_io(const struct digest *digest)
+bool digest_knows_bytes(const struct digest *digest, int op)
 {
-    return digest->input.totals.count || digest->input.run.complete_copy;
+    return digest->input.sized[op] || digest->input.run.complete_copy;
 }
 
 bool digest_knows_time(const struct digest *digest)
 {
-    return digest->input.timed || (!digest->input.totals.count && digest_knows_io(digest));
+    return digest->input.timed || (!digest->input.totals.count && digest->input.run.complete_copy);
 }
 
 static void put_io(const struct digest *digest, struct rows *rows)
 {
     const struct digest_input *input = &digest->input;
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
-        put_integer(rows, digest_knows_io(digest) ? input->bytes[op] : PARSE_NONE);
+        put_integer(rows, digest_knows_bytes(digest, op) ? input->bytes[op] : PARSE_NONE);
     double known = digest_knows_time(digest) ? 1 : NAN, io_s = 0;
     for (int part = 0; part < TIME_PARTS; part++) {
         put_real(rows, known * input->summed_s[part]);

@@ -179,6 +179,7 @@ void processes_add(struct digest *digest, const struct parse_totals *totals, uns
         counts = 0;
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
         int64_t bytes = totals->transfer[op].bytes;
+        input->sized[op] |= bytes != PARSE_NONE;
         if (!shared && input->shared.heat_layers && input->run.processes > 1)
             explain_heat(digest, totals->process, (int32_t)totals->layer, op, bytes);
         if (!(counts & 1U << op) || bytes <= 0)
@@ -261,7 +262,7 @@ static void put_process(struct digest *digest, const struct digest_process *proc
     put_integer(rows, rest);
     put_integer(rows, process->estimated || shared->any || shared->rest[0] || shared->rest[1]);
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
-        put_integer(rows, digest_knows_io(digest) ? process->bytes[op] : PARSE_NONE);
+        put_integer(rows, digest_knows_bytes(digest, op) ? process->bytes[op] : PARSE_NONE);
     double parts_s[TIME_PARTS];
     for (int part = 0; part < TIME_PARTS; part++) {
         parts_s[part] = process->own_s[part] + process->shared_s[part] + shared->every_rank_s[part];

@@ -81,7 +81,7 @@ struct job {
     struct kind_sum {
         int64_t files, bytes[2];
     } kinds[STORE_KINDS];
-    bool knows_io;
+    bool knows_bytes[2];
 };
 
 /* Each fills its part of the job and writes the rows that belong to that part. */

@@ -11,7 +11,7 @@ struct log {
     int64_t id, shown_as;
     size_t place; /* in the order of the job's claims, which does not depend on ids */
     uint64_t origin, content, sort_key;
-    int64_t form, records, processes, bytes;
+    int64_t form, records, processes, bytes[2];
     bool merged, complete_copy, exact_start, incomplete, short_events, has_events, vague;
     double start_time, end_time, last_time, elapsed_s, io_s;
     char *program;
@@ -21,9 +21,9 @@ static void load_log(struct store *store, struct log *log)
 {
     sqlite3_stmt *row = store_query(
         store,
-        "SELECT origin, content, form, records, processes, read_bytes + written_bytes, merged,"
+        "SELECT origin, content, form, records, processes, read_bytes, merged,"
         " complete_copy, exact_start, incomplete, program_is_vague, origin_time + start_s,"
-        " end_time, origin_time + last_s, elapsed_s, io_s, program, short_events"
+        " end_time, origin_time + last_s, elapsed_s, io_s, program, short_events, written_bytes"
         " FROM log WHERE id = ?",
         "i", log->id);
     if (!store_step(store, row))
@@ -33,7 +33,8 @@ static void load_log(struct store *store, struct log *log)
     log->form = store_integer(row, 2);
     log->records = store_integer(row, 3);
     log->processes = store_integer(row, 4);
-    log->bytes = store_integer(row, 5);
+    log->bytes[PARSE_READ] = store_integer(row, 5);
+    log->bytes[PARSE_WRITE] = store_integer(row, 18);
     log->merged = store_integer(row, 6);
     log->complete_copy = store_integer(row, 7);
     log->exact_start = store_integer(row, 8);
@@ -102,6 +103,13 @@ static bool is_source_of(const struct log *log, const struct log *merged)
                fmax(fmax(merged->end_time, merged->last_time), merged->start_time) + 1;
 }
 
+static int64_t bytes_moved(const struct log *log)
+{
+    int64_t bytes = log->bytes[PARSE_READ];
+    add_count(&bytes, log->bytes[PARSE_WRITE]);
+    return bytes;
+}
+
 /* darshan-merge's output gives way to its sources, unless some of those are missing. */
 static void hide_merged(struct log *logs, size_t count)
 {
@@ -111,8 +119,8 @@ static void hide_merged(struct log *logs, size_t count)
         int64_t bytes = PARSE_NONE;
         for (size_t i = 0; i < count; i++)
             if (is_source_of(&logs[i], merged))
-                add_count(&bytes, logs[i].bytes);
-        if (bytes != PARSE_NONE && bytes >= merged->bytes)
+                add_count(&bytes, bytes_moved(&logs[i]));
+        if (bytes != PARSE_NONE && bytes >= bytes_moved(merged))
             merged->shown_as = HIDDEN;
         for (size_t i = 0; i < count && merged->shown_as != HIDDEN; i++)
             if (is_source_of(&logs[i], merged))
@@ -174,7 +182,8 @@ static void sum_shown(struct job *job, struct log *logs, size_t count)
         job->logs_start_time = fmin(job->logs_start_time, logs[i].start_time);
     for (struct log *log = logs; log < logs + count; log++) {
         add_count(&job->processes, log->processes);
-        job->knows_io |= log->bytes != PARSE_NONE;
+        job->knows_bytes[PARSE_READ] |= log->bytes[PARSE_READ] != PARSE_NONE;
+        job->knows_bytes[PARSE_WRITE] |= log->bytes[PARSE_WRITE] != PARSE_NONE;
         job->logs_end_time = fmax(job->logs_end_time, log->end_time);
         job->logs_elapsed_s =
             fmax(job->logs_elapsed_s,

@@ -72,14 +72,17 @@ static void put_span(struct rows *rows, const struct job *job)
 static void put_totals(struct rows *rows, const struct job *job)
 {
     struct kind_sum sums[STORE_KINDS];
+    const bool *knows = job->knows_bytes;
     memcpy(sums, job->kinds, sizeof sums);
     sums[STORE_DATA].files += sums[STORE_SOFTWARE].files;
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
         add_count(&sums[STORE_DATA].bytes[op], sums[STORE_SOFTWARE].bytes[op]);
     for (int kind = 0; kind < STORE_KINDS; kind++) {
-        put_integer(rows, job->knows_io ? sums[kind].files : PARSE_NONE);
-        put_integer(rows, job->knows_io ? sums[kind].bytes[PARSE_READ] : PARSE_NONE);
-        put_integer(rows, job->knows_io ? sums[kind].bytes[PARSE_WRITE] : PARSE_NONE);
+        put_integer(rows, knows[PARSE_READ] || knows[PARSE_WRITE] || sums[kind].files
+                              ? sums[kind].files
+                              : PARSE_NONE);
+        for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
+            put_integer(rows, knows[op] ? sums[kind].bytes[op] : PARSE_NONE);
     }
 }
 

@@ -305,8 +305,8 @@ void job_merge_slurm(struct derived *derived, struct job *job)
     enum run_stage stage = stage_of_state(text_field(&job->facts, PARSE_STATE));
     if (has_field(&job->facts, PARSE_ARRAY_TASK))
         job->facts.known &= ~FIELD_BIT(PARSE_ARRAY_PENDING);
-    if (stage < STAGE_UNKNOWN) /* a step's CPU time is reported only when it ends */
-        job->facts.known &=
-            ~(FIELD_BIT(PARSE_EXIT_CODE) | FIELD_BIT(PARSE_EXIT_SIGNAL) |
-              (number_of(&job->facts, PARSE_CPU_S) == 0 ? FIELD_BIT(PARSE_CPU_S) : 0));
+    if (stage < STAGE_UNKNOWN)
+        job->facts.known &= ~(FIELD_BIT(PARSE_EXIT_CODE) | FIELD_BIT(PARSE_EXIT_SIGNAL));
+    if (number_of(&job->facts, PARSE_CPU_S) == 0) /* not gathered, or no step has ended yet */
+        job->facts.known &= ~FIELD_BIT(PARSE_CPU_S);
 }

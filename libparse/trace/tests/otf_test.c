@@ -26,8 +26,8 @@ static const struct parsed *checkpoint_sample(const char *name, size_t events, d
     cr_expect(mpi.opens == 4 && mpi.syncs == 4 && mpi.collective[PARSE_WRITE] == 4);
     cr_expect_eq(sum_file(p, PARSE_POSIX, RUN "shared.dat").opens, 5);
     /* The aio_write calls are not recorded. */
-    expect_warning(p, "unrecorded-posix", PARSE_INCOMPLETE);
-    cr_expect_eq(p->run.short_totals, 1U << PARSE_POSIX);
+    expect_warning(p, "unrecorded-posix", PARSE_DOUBT);
+    cr_expect(p->run.bypassed == 1U << PARSE_POSIX && !p->run.short_totals);
     cr_expect(p->event_count == events && p->run.processes == 4);
     expect_near(p->run.origin_time, start_time, 1e-6);
     return p;
