@@ -43,8 +43,8 @@ struct rows {
     bool has_names, out_of_memory;
 };
 
-/* Makes room for a row, and the block itself if `*rows` is NULL. NULL if out of memory. */
-struct rows *rows_begin(struct rows **rows, size_t width);
+/* Makes room for a row, and the block itself if `*block` is NULL. NULL if out of memory. */
+struct rows *rows_begin(struct rows **block, size_t width);
 /* Frees the blocks that follow, too. */
 void rows_free(struct rows *rows);
 

@@ -164,8 +164,8 @@ double totals_wall_time(const struct parse_totals *totals, int64_t processes);
 void digest_finish_files(struct digest *digest);
 
 /* processes.c */
-void digest_process(struct digest *digest, const struct parse_process *process);
-void processes_note_traced(struct digest *digest, const struct parse_event *key,
+void digest_process(struct digest *digest, const struct parse_process *record);
+void processes_note_traced(struct digest *digest, const struct parse_event *event,
                            const int64_t bytes[2]);
 void processes_note_heat(struct digest *digest, int32_t process, enum parse_layer layer,
                          const int64_t bytes[2]);
@@ -181,7 +181,7 @@ bool digest_knows_time(const struct digest *digest);
 void digest_finish_log(struct digest *digest);
 
 /* claims.c */
-void digest_job(struct digest *digest, const struct parse_job *job);
+void digest_job(struct digest *digest, const struct parse_job *record);
 void digest_sample(struct digest *digest, const struct parse_sample *sample);
 void digest_claim_log(struct digest *digest, double start_time, double end_time);
 void digest_finish_claims(struct digest *digest);

@@ -26,17 +26,12 @@ void digest_totals(struct digest *digest, const struct parse_totals *totals)
 {
     struct held_totals *held = &digest->input.totals;
     uint64_t words[WORDS], present[MASK_WORDS] = {0};
-    if (held->size + sizeof present + WORDS * VARINT_BYTES > held->capacity) {
-        size_t capacity = held->capacity * 2 + 8 * sizeof words;
-        uint8_t *bytes = realloc(held->bytes, capacity);
-        if (!digest_require(digest, bytes))
-            return;
-        held->bytes = bytes;
-        held->capacity = capacity;
-    }
-    if (!digest_require(digest, held->count < INT32_MAX &&
-                                    parse_reserve(&held->entries, &held->entry_capacity,
-                                                  held->count + 1, sizeof *held->entries)))
+    if (!digest_require(digest,
+                        held->count < INT32_MAX &&
+                            parse_reserve(&held->bytes, &held->capacity,
+                                          held->size + sizeof present + WORDS * VARINT_BYTES, 1) &&
+                            parse_reserve(&held->entries, &held->entry_capacity, held->count + 1,
+                                          sizeof *held->entries)))
         return;
     memcpy(words, totals, sizeof words);
     uint8_t *start = held->bytes + held->size, *at = start + sizeof present;
