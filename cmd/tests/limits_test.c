@@ -4,7 +4,9 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <bzlib.h>
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,6 +125,63 @@ Test(limits, too_many_ranks_or_bins_are_refused)
     run_ok(IMPORT "$T/most");
     assert_refused("ranks", "16777217");
     assert_refused("bins", "HEATMAP");
+}
+
+static uint64_t word_at(const char *log, size_t at)
+{
+    uint64_t word;
+    memcpy(&word, log + at, sizeof word);
+    return word;
+}
+
+/* A log whose POSIX region is its first record, `copies` times 1000 times. */
+static void write_repeated_record(const char *name, int copies)
+{
+    enum {
+        HEADER = 1328,
+        NAMES_AT = 32,
+        POSIX_AT = 64,
+        VERSIONS_AT = 1072,
+        RECORD = 704
+    };
+    const char *log = read_whole("testdata/darshan/plain-dxt.darshan", NULL);
+    char header[HEADER], *records = keep(malloc(1000 * (size_t)RECORD));
+    for (size_t i = 0; i < 1000; i++)
+        memcpy(records + i * RECORD, log + word_at(log, POSIX_AT), RECORD);
+    const char *regions[] = {log + HEADER, log + word_at(log, NAMES_AT), records};
+    uint64_t sizes[] = {word_at(log, NAMES_AT) - HEADER, word_at(log, NAMES_AT + 8),
+                        1000 * (size_t)RECORD};
+    memcpy(header, log, HEADER);
+    memset(header + NAMES_AT, 0, VERSIONS_AT - NAMES_AT);
+    header[16] = 1; /* bzip2 */
+    FILE *file = fopen(scratch(name), "wb");
+    fseek(file, HEADER, SEEK_SET);
+    for (size_t i = 0; i < 3; i++) {
+        char packed[8192];
+        unsigned size = sizeof packed;
+        cr_assert_eq(BZ2_bzBuffToBuffCompress(packed, &size, (char *)regions[i], (unsigned)sizes[i],
+                                              9, 0, 0),
+                     BZ_OK);
+        uint64_t place[] = {(uint64_t)ftell(file), 0};
+        for (int copy = 0; copy < (i == 2 ? copies : 1); copy++)
+            place[1] += fwrite(packed, 1, size, file);
+        if (i)
+            memcpy(header + (i == 1 ? NAMES_AT : POSIX_AT), place, sizeof place);
+    }
+    rewind(file);
+    fwrite(header, 1, HEADER, file);
+    fclose(file);
+}
+
+Test(limits, a_darshan_region_is_bounded_too)
+{
+    write_repeated_record("one", 1);
+    write_repeated_record("large", 370);
+    write_repeated_record("bomb", 20000);
+    run_ok(IMPORT "--db $T/one.db $T/one && " IMPORT "--totals-only $T/large");
+    cr_assert_str_eq(query("SELECT opens FROM files"),
+                     query_in("one.db", "SELECT opens * 370 FROM files"));
+    assert_refused("bomb", "expands to more than");
 }
 
 /* 300 killed ranks, each with a 2 MiB log that is nearly all zeros. */

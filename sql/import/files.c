@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FIRST_FOLD 4096
+
 struct file_pass {
     struct parse_index environments;
     struct file_sums sums;
@@ -36,20 +38,13 @@ static void merge_totals(struct parse_totals *sum, const struct parse_totals *mo
 }
 
 /* Leaves one record per process and layer, in that order. */
-static bool load_file(struct digest *digest, struct file_pass *pass, int32_t name)
+static void fold_totals(const struct digest *digest, struct file_pass *pass)
 {
-    const struct held_totals *held = &digest->input.totals;
-    size_t count = 0;
-    for (int32_t entry = name_facts(digest, name)->totals; entry;
-         entry = held->entries[entry - 1].previous) {
-        if (!digest_require(digest, parse_reserve(&pass->totals, &pass->capacity, count + 1,
-                                                  sizeof *pass->totals)))
-            return false;
-        totals_unpack(held, entry - 1, &pass->totals[count++]);
-    }
-    if (count > 1)
-        qsort(pass->totals, count, sizeof *pass->totals, compare_totals);
-    pass->count = count > 0;
+    size_t count = pass->count;
+    if (count < 2)
+        return;
+    qsort(pass->totals, count, sizeof *pass->totals, compare_totals);
+    pass->count = 1;
     for (size_t i = 1; i < count; i++) {
         struct parse_totals *last = &pass->totals[pass->count - 1];
         if (compare_totals(last, &pass->totals[i]) == 0)
@@ -57,7 +52,27 @@ static bool load_file(struct digest *digest, struct file_pass *pass, int32_t nam
         else if (pass->count++ < i)
             last[1] = pass->totals[i];
     }
-    return count > 0;
+}
+
+/* Folds as it goes, since one file may have millions of records and few processes. */
+static bool load_file(struct digest *digest, struct file_pass *pass, int32_t name)
+{
+    const struct held_totals *held = &digest->input.totals;
+    size_t fold_at = FIRST_FOLD;
+    pass->count = 0;
+    for (int32_t entry = name_facts(digest, name)->totals; entry;
+         entry = held->entries[entry - 1].previous) {
+        if (!digest_require(digest, parse_reserve(&pass->totals, &pass->capacity, pass->count + 1,
+                                                  sizeof *pass->totals)))
+            return false;
+        totals_unpack(held, entry - 1, &pass->totals[pass->count++]);
+        if (pass->count == fold_at) {
+            fold_totals(digest, pass);
+            fold_at = 2 * pass->count + FIRST_FOLD;
+        }
+    }
+    fold_totals(digest, pass);
+    return pass->count > 0;
 }
 
 static int64_t count_processes(const struct digest *digest, const struct file_pass *pass)

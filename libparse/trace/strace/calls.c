@@ -298,7 +298,7 @@ static void on_dup(struct replay *replay, struct call *call)
 
 static bool is_command(struct span command, const char *name, uint64_t raw)
 {
-    uint64_t number;
+    uint64_t number = 0;
     struct span rest = command;
     scan_word(&rest, "0x");
     return span_is(command, name) || (scan_hex(&rest, &number) && number == raw);
