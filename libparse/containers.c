@@ -7,6 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#define SMALLEST_BYTES 512
 #define LARGE_BYTES ((size_t)2 << 20)
 
 struct parse_index_slot {
@@ -20,6 +21,8 @@ static bool grow(void *items, size_t *capacity, size_t needed, size_t item_size)
         return true;
     /* A large array moves by remapping, which is cheap, so it need not keep much spare room. */
     size_t larger = *capacity + *capacity / (*capacity * item_size < LARGE_BYTES ? 2 : 8) + 8;
+    if (larger * item_size < SMALLEST_BYTES)
+        larger = SMALLEST_BYTES / item_size;
     if (larger < needed)
         larger = needed;
     void *array;

@@ -7,27 +7,30 @@
 #include <unistr.h>
 
 #define ESCAPE_BYTES 4
+#define SMALLEST_BYTES 1000
 #define SMALL_BYTES ((size_t)32 << 10)
 
 /* Unlike parse_reserve(), it leaves the new room untouched. */
 static void *enlarged(void *array, size_t *capacity, size_t needed, size_t item_size)
 {
-    size_t larger = needed * (needed * item_size < SMALL_BYTES ? 4 : 2);
+    size_t larger = *capacity ? needed * (needed * item_size < SMALL_BYTES ? 4 : 2) : needed;
+    if (larger * item_size < SMALLEST_BYTES)
+        larger = SMALLEST_BYTES / item_size;
     void *room = reallocarray(array, larger, item_size);
     if (room)
         *capacity = larger;
     return room;
 }
 
-struct rows *rows_begin(struct rows **block, size_t width)
+struct rows *rows_expect(struct rows **block, size_t width, size_t cells_to_come)
 {
     if (!*block && !(*block = calloc(1, sizeof **block)))
         return NULL;
     struct rows *rows = *block;
     rows->width = width;
-    if (rows->cell_count + width > rows->cell_capacity) {
-        struct cell *cells =
-            enlarged(rows->cells, &rows->cell_capacity, rows->cell_count + width, sizeof *cells);
+    if (rows->cell_count + cells_to_come > rows->cell_capacity) {
+        struct cell *cells = enlarged(rows->cells, &rows->cell_capacity,
+                                      rows->cell_count + cells_to_come, sizeof *cells);
         if (!cells) {
             rows->out_of_memory = true;
             return NULL;

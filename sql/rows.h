@@ -43,8 +43,17 @@ struct rows {
     bool has_names, out_of_memory;
 };
 
-/* Makes room for a row, and the block itself if `*block` is NULL. NULL if out of memory. */
-struct rows *rows_begin(struct rows **block, size_t width);
+/* Makes room for more cells, and the block itself if `*block` is NULL. NULL if out of memory. */
+struct rows *rows_expect(struct rows **block, size_t width, size_t cells_to_come);
+
+static inline struct rows *rows_begin(struct rows **block, size_t width)
+{
+    struct rows *rows = *block;
+    return rows && rows->cell_count + width <= rows->cell_capacity
+               ? rows
+               : rows_expect(block, width, width);
+}
+
 /* Frees the blocks that follow, too. */
 void rows_free(struct rows *rows);
 

@@ -7,6 +7,14 @@
 
 #define POINTER_TYPE "rows"
 
+/* Most counters are 0 or NULL in every row so far, and a literal costs a fifth of a column. */
+enum column_use {
+    ALWAYS_NULL = CELL_NULL,
+    ALWAYS_0 = CELL_INTEGER,
+    ALWAYS_REAL_0 = CELL_REAL,
+    VARIES
+};
+
 struct cursor {
     sqlite3_vtab_cursor base;
     const struct rows *rows;
@@ -131,7 +139,8 @@ static void register_width(struct store *store, size_t width)
 {
     char name[32];
     snprintf(name, sizeof name, "rows_%zu", width);
-    if (parse_index_find(&store->statements, name, strlen(name)) >= 0)
+    size_t before = store->shapes.count;
+    if (parse_index_add(&store->shapes, name, strlen(name)) < (int32_t)before)
         return;
     sqlite3_str *text = sqlite3_str_new(store->db);
     sqlite3_str_appendall(text, "CREATE TABLE x (");
@@ -139,12 +148,67 @@ static void register_width(struct store *store, size_t width)
         sqlite3_str_appendf(text, "c%d,", (int)i);
     sqlite3_str_appendall(text, "blocks HIDDEN)");
     char *declaration = sqlite3_str_finish(text);
-    /* An entry with no statement marks the width as registered. */
     if (!declaration ||
-        sqlite3_create_module_v2(store->db, name, &module, declaration, sqlite3_free) !=
-            SQLITE_OK ||
-        parse_index_add(&store->statements, name, strlen(name)) < 0)
+        sqlite3_create_module_v2(store->db, name, &module, declaration, sqlite3_free) != SQLITE_OK)
         store_out_of_memory(store);
+}
+
+static enum column_use use_of(const struct cell *cell)
+{
+    if (cell->type == CELL_NULL)
+        return ALWAYS_NULL;
+    return cell->type <= CELL_REAL && !cell->integer ? (enum column_use)cell->type : VARIES;
+}
+
+/* Notes the columns that are no longer constant, and returns whether there were any. */
+static bool update_shape(struct store_shape *shape, const struct rows *rows)
+{
+    uint8_t constant[SHAPED_COLUMNS];
+    size_t count = 0;
+    bool changed = !shape->statement;
+    for (size_t i = 0; i < rows->width && i < SHAPED_COLUMNS; i++) {
+        if (!shape->statement)
+            shape->uses[i] = (uint8_t)(rows->cell_count ? use_of(&rows->cells[i]) : VARIES);
+        if (shape->uses[i] != VARIES)
+            constant[count++] = (uint8_t)i;
+    }
+    for (; rows && count; rows = rows->next) {
+        for (size_t row = 0; row < rows->cell_count; row += rows->width) {
+            for (size_t i = count; i-- > 0;) {
+                if (use_of(&rows->cells[row + constant[i]]) == shape->uses[constant[i]])
+                    continue;
+                shape->uses[constant[i]] = VARIES;
+                constant[i] = constant[--count];
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}
+
+/* With OR IGNORE, SQLite keeps no journal of the statement. */
+static void prepare_shape(struct store *store, struct store_shape *shape, const char *into,
+                          size_t width)
+{
+    static const char *const literals[] = {"NULL", "0", "0.0"};
+    sqlite3_str *text = sqlite3_str_new(store->db);
+    sqlite3_str_appendf(text, "INSERT OR IGNORE INTO %s SELECT ", into);
+    for (size_t i = 0; i < width; i++) {
+        if (i < SHAPED_COLUMNS && shape->uses[i] != VARIES)
+            sqlite3_str_appendall(text, literals[shape->uses[i]]);
+        else
+            sqlite3_str_appendf(text, "c%d", (int)i);
+        sqlite3_str_appendchar(text, 1, i + 1 < width ? ',' : ' ');
+    }
+    sqlite3_str_appendf(text, "FROM rows_%d(?)", (int)width);
+    char *sql = sqlite3_str_finish(text);
+    sqlite3_finalize(shape->statement);
+    shape->statement = NULL;
+    if (!sql)
+        store_out_of_memory(store);
+    else if (sqlite3_prepare_v2(store->db, sql, -1, &shape->statement, NULL) != SQLITE_OK)
+        store_fail_sqlite(store);
+    sqlite3_free(sql);
 }
 
 int64_t rows_insert(struct store *store, const char *into, struct rows *rows)
@@ -158,14 +222,16 @@ int64_t rows_insert(struct store *store, const char *into, struct rows *rows)
             store_fail(store, "rows for %s do not have %zu columns", into, block->width);
     }
     register_width(store, rows->width);
-    /* With OR IGNORE, SQLite keeps no journal of the statement. */
-    char sql[128];
-    snprintf(sql, sizeof sql, "INSERT OR IGNORE INTO %s SELECT * FROM rows_%zu(?)", into,
-             rows->width);
-    sqlite3_stmt *statement = store_query(store, sql, "");
-    if (statement)
-        sqlite3_bind_pointer(statement, 1, rows, POINTER_TYPE, NULL);
-    store_run(store, statement);
+    int32_t number = parse_index_add(&store->shapes, into, strlen(into));
+    if (number < 0)
+        store_out_of_memory(store);
+    struct store_shape *shape = store_ok(store) ? parse_index_value(&store->shapes, number) : NULL;
+    if (shape && update_shape(shape, rows))
+        prepare_shape(store, shape, into, rows->width);
+    if (shape && shape->statement) {
+        sqlite3_bind_pointer(shape->statement, 1, rows, POINTER_TYPE, NULL);
+        store_run(store, shape->statement);
+    }
     rows_free(rows);
     return store_ok(store) ? sqlite3_changes(store->db) : 0;
 }

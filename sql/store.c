@@ -236,6 +236,7 @@ bool store_open(struct store *store, const char *path, enum store_mode mode,
     bool temporary = mode == STORE_TEMPORARY;
     *store = (struct store){.keep_waiting = keep_waiting,
                             .statements = {.value_size = sizeof(sqlite3_stmt *)},
+                            .shapes = {.value_size = sizeof(struct store_shape)},
                             .path = strdup(temporary ? "temporary store" : path)};
     if (!store->path)
         return store_out_of_memory(store);
@@ -288,9 +289,10 @@ bool store_copy_if_busy(struct store *store)
 
 void store_close(struct store *store)
 {
-    for (size_t i = 0; i < store->statements.count; i++)
-        sqlite3_finalize(*(sqlite3_stmt **)parse_index_value(&store->statements, (int32_t)i));
+    for (sqlite3_stmt *statement; store->db && (statement = sqlite3_next_stmt(store->db, NULL));)
+        sqlite3_finalize(statement);
     parse_index_clear(&store->statements);
+    parse_index_clear(&store->shapes);
     sqlite3_close(store->db);
     free(store->path);
     store->db = NULL;

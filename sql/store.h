@@ -44,12 +44,19 @@ enum store_mode {
     STORE_TEMPORARY, /* no name, and gone when closed */
 };
 
+/* What rows_insert() keeps for each table. */
+#define SHAPED_COLUMNS 152
+struct store_shape {
+    sqlite3_stmt *statement;
+    uint8_t uses[SHAPED_COLUMNS];
+};
+
 struct store {
     sqlite3 *db;
     char *path;
     /* Called while another command holds the lock, first with `tries` 0. False gives up. */
     bool (*keep_waiting)(const struct store *store, int tries);
-    struct parse_index statements;
+    struct parse_index statements, shapes;
     bool failed;
     int failure; /* SQLite's code, if the failure was its */
     char error[STORE_ERROR_BYTES];

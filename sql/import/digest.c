@@ -61,6 +61,7 @@ static bool deliver(struct digest *digest, bool last)
         struct rows *rows = digest->tables[table].rows;
         if (!rows)
             continue;
+        digest->tables[table].last_cells = rows->cell_count;
         rows->table = table;
         rows->next = batch->facts;
         batch->facts = rows;
@@ -90,7 +91,10 @@ struct rows *digest_row_at(struct digest *digest, size_t table, size_t width, in
     if (input->pending_bytes > BATCH_BYTES && !deliver(digest, false))
         return NULL;
     input->pending_bytes += width * sizeof(struct cell);
-    struct rows *rows = rows_begin(&digest->tables[table].rows, width);
+    struct digest_table *held = &digest->tables[table];
+    struct rows *rows = held->rows
+                            ? rows_begin(&held->rows, width)
+                            : rows_expect(&held->rows, width, width + held->last_cells * 3 / 2);
     if (digest_require(digest, rows))
         put_owned(rows, number);
     return rows;
@@ -109,7 +113,8 @@ static void clear(struct digest *digest)
     struct digest_input *input = &digest->input;
     for (size_t table = 0; table < digest->table_count; table++) {
         rows_free(digest->tables[table].rows);
-        digest->tables[table] = (struct digest_table){0};
+        digest->tables[table].rows = NULL;
+        digest->tables[table].next_id = 0;
     }
     for (size_t i = 0; i < input->process_count; i++)
         free(input->processes[i].host);

@@ -108,6 +108,7 @@ struct digest {
     struct digest_table {
         struct rows *rows;
         int64_t next_id;
+        size_t last_cells; /* in the last batch, which the next is likely to resemble */
     } tables[];
 };
 
