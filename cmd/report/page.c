@@ -9,7 +9,6 @@
 #define PAGE_ROWS 200
 #define PAGE_WARNINGS "50"
 #define PAGE_FIGURE_WIDTH 1200
-#define PAGE_FIGURE_HEIGHT 700
 
 /* The policy lets the page run its own script and load nothing. */
 static const char head[] =
@@ -80,14 +79,15 @@ static void put_figures(struct sheet *sheet, const struct selection *selection)
     static const struct {
         enum figure_kind kind;
         enum plot_by by;
+        int height;
         const char *description;
     } figures[] = {
-        {FIGURE_TIMELINE, PLOT_BY_FILE, "Rates against time"},
-        {FIGURE_HEATMAP, PLOT_BY_FILE, "Bytes by file and time"},
-        {FIGURE_HEATMAP, PLOT_BY_PROCESS, "Bytes by process and time"},
-        {FIGURE_COST, PLOT_BY_FILE, "Where the time went"},
-        {FIGURE_SIZES, PLOT_BY_FILE, "Access sizes"},
-        {FIGURE_MESSAGES, PLOT_BY_FILE, "Messages by sender and receiver"},
+        {FIGURE_TIMELINE, PLOT_BY_FILE, 860, "Rates against time"},
+        {FIGURE_HEATMAP, PLOT_BY_FILE, 640, "Bytes by file and time"},
+        {FIGURE_HEATMAP, PLOT_BY_PROCESS, 640, "Bytes by process and time"},
+        {FIGURE_COST, PLOT_BY_FILE, 520, "Where the time went"},
+        {FIGURE_SIZES, PLOT_BY_FILE, 600, "Access sizes"},
+        {FIGURE_MESSAGES, PLOT_BY_FILE, 700, "Messages by sender and receiver"},
     };
     struct plot_job job;
     bool open = plot_job_open(&job, selection);
@@ -96,7 +96,7 @@ static void put_figures(struct sheet *sheet, const struct selection *selection)
         struct figure_request request = {.kind = figures[i].kind,
                                          .by = figures[i].by,
                                          .width = PAGE_FIGURE_WIDTH,
-                                         .height = PAGE_FIGURE_HEIGHT};
+                                         .height = figures[i].height};
         if (request.by == PLOT_BY_PROCESS && one_process)
             continue;
         if (request.by == PLOT_BY_PROCESS && job.log_count == 1 && job.logs[0].darshan)

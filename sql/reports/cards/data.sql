@@ -8,7 +8,7 @@
 -- fact: Files: [{read_only_files} only read][, {write_only_files} only written]
 --   [, {read_write_files} read and written][, {idle_files} with no data moved]
 --   [{?reread}; {passes} pass[{?passes_differ}es] over {distinct_bytes}]
-SELECT CASE WHEN length(max(command)) > 136 THEN substr(max(command), 1, 132) || ' ...'
+SELECT CASE WHEN length(max(command)) > {longest} THEN substr(max(command), 1, {longest} - 4) || ' ...'
             ELSE max(command) END AS command,
        sum(logs) AS logs, count(files) > 1 AS many,
        max(incomplete) AS incomplete, max(state IS NOT 'PENDING') AS ran,
