@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SORT_COLUMN_PLACE 3
-
 static char *body_of(const struct selection *selection, const struct list_request *request)
 {
     char limit[24], template[80];
@@ -67,30 +65,24 @@ static sqlite3_stmt *list_rows(const struct selection *selection,
     return rows;
 }
 
-/* The column that the rows are sorted by is always shown, and early enough to fit a terminal. */
+/* The column that the rows are sorted by is shown second, where no terminal is too narrow for it.
+ */
 static char *columns_of(const struct list_request *request)
 {
     char *columns = sql_header(request->name, "table"), *rest;
     if (!columns || !request->sort)
         return columns;
-    char *sort = cli_need(strdup(request->sort)), *chosen = NULL;
-    size_t size = 0, at = 0;
-    for (char *letter = sort; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    char *chosen = NULL;
+    size_t size = 0;
     FILE *out = cli_need(open_memstream(&chosen, &size));
-    bool placed = false;
     for (char *name = strtok_r(columns, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
-        bool is_sort = strncmp(name, sort, strlen(sort)) == 0 && strcspn(name, "?") == strlen(sort);
-        if (!placed && (is_sort || at++ == SORT_COLUMN_PLACE)) {
-            fprintf(out, "%s,", sort);
-            placed = true;
-        }
-        if (!is_sort)
+        size_t letters = strcspn(name, "?");
+        if (letters != strlen(request->sort) || strncasecmp(name, request->sort, letters) != 0)
             fprintf(out, "%s,", name);
+        for (const char *letter = request->sort; name == columns && *letter; letter++)
+            fprintf(out, letter[1] ? "%c" : "%c,", tolower((unsigned char)*letter));
     }
-    fputs(placed ? "" : sort, out);
     fclose(out);
-    free(sort);
     free(columns);
     return chosen;
 }

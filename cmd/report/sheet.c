@@ -2,6 +2,7 @@
 
 #include "cmd/common/subject.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,8 @@ static void put_wrapped(FILE *out, const char *text, int indent)
     int room = terminal_width(out) - indent;
     while (room > 0 && text_columns(line) > room) {
         char *gap = memrchr(line, ' ', (size_t)room + 1);
+        if (gap && gap > line && isdigit((unsigned char)gap[-1])) /* a number keeps its unit */
+            gap = memrchr(line, ' ', (size_t)(gap - line));
         if (!gap && !(gap = strchr(line, ' ')))
             break;
         fprintf(out, "%.*s\n%*s", (int)(gap - line), line, indent, "");

@@ -1,6 +1,6 @@
 -- title: The jobs that touched a file, earliest first
 -- order: start_time IS NULL, start_time, written_bytes > 0 DESC, job_id, job, path
--- table: id, start_time, access, read_bytes, written_bytes, path?, user, program, processes, read_s, write_s, meta_s
+-- table: id, access, path?, read_bytes, written_bytes, start_time, user, program, processes, read_s, write_s, meta_s
 -- cards: file
 -- empty: no-such-file
 SELECT j.id AS job, j.job_id, {job_label} AS id, j.user, coalesce(j.program, j.name) AS program,

@@ -1,6 +1,6 @@
 -- title: Jobs, latest first
 -- order: start_time DESC, job_id DESC, job DESC
--- table: id, user, program, state, start_time, elapsed_s, read_bytes, written_bytes, io_s, name, processes, files, cluster?, key
+-- table: id, user, program, start_time, elapsed_s, read_bytes, written_bytes, state, name, io_s, processes, files, cluster?, key
 -- empty: no-jobs
 SELECT j.job, j.job_id, '@' || j.job AS key, {job_label} AS id, j.name, j.program, j.user, j.uid,
        j.cluster, j.state, j.account, j.partition, j.array_job_id, j.array_task, j.het_job_id,

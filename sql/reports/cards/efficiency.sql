@@ -12,7 +12,7 @@
 -- fact: GPU: {!gpus}{gpu_efficiency} busy
 -- fact: GPU memory: {?any_gpu_memory}{gpu_mem_peak_bytes}[ of {gpu_mem_limit_bytes} ({gpu_mem_share})]
 -- fact: Energy: [{energy_j} for the whole nodes][, {watts} W on average][; {gpu_energy_j} for the GPUs]
--- fact: I/O: {?slurm}[{?incomplete}at least ]{read_bytes} read and {written_bytes} written in logs[; waited
+-- fact: I/O: {?slurm}{?logged}[{?incomplete}at least ][{read_bytes} read, ][{written_bytes} written, ]by its logs[; waited
 --    {io_s}][ ({io_share})]
 -- say: {!slurm}Slurm's accounting of this job is not stored. Import the output of sacct, seff or sprofile.
 SELECT *, state IS NOT 'PENDING' AS started, state IN ('RUNNING', 'SUSPENDED') AS running,
@@ -21,6 +21,7 @@ SELECT *, state IS NOT 'PENDING' AS started, state IN ('RUNNING', 'SUSPENDED') A
        coalesce(mem_peak_bytes, mem_efficiency, max_rss_bytes) IS NULL AS no_memory,
        {reports/parts/polled} AS polled, mem_together_bytes > mem_peak_bytes AS overlap,
        1.0 * mem_together_bytes / mem_limit_bytes AS together_share,
+       coalesce(read_bytes, written_bytes) NOT NULL AS logged,
        gpus OR gpu_mem_peak_bytes AS any_gpu_memory,
        1.0 * gpu_mem_peak_bytes / gpu_mem_limit_bytes AS gpu_mem_share,
        CAST(round(energy_j / elapsed_s) AS INTEGER) AS watts

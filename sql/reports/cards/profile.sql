@@ -1,5 +1,5 @@
 -- fact: Profile: {samples:sample}[ of {tasks:task}][ on {nodes:node}]; iolog-plot draws them
--- fact: Profile: [at least {read_bytes} read and {written_bytes} written][, {cpu_s} of CPU time]
+-- fact: Profile: [at least {read_bytes} read[ and {written_bytes} written]][, {cpu_s} of CPU time]
 --   [, {max_rss_bytes} in the largest task]
 -- Samples miss what a task did before the first of them, so they are added up only for a job that
 -- lacks Slurm's own totals.

@@ -1,5 +1,5 @@
 -- order: coalesce(read_bytes, 0) + coalesce(written_bytes, 0) DESC, path
--- table: path, read_bytes, written_bytes, processes, read_s, write_s, meta_s
+-- table: path, read_bytes, written_bytes, read_s, write_s, meta_s, processes
 -- more: -
 SELECT * FROM (
 {reports/top-files})
