@@ -14,21 +14,21 @@ struct task {
 
 struct workers;
 struct workers *workers_start(const struct import_settings *settings, int64_t threads);
-void workers_stop(struct workers *workers);
+void workers_stop(struct workers *all);
 
-size_t workers_room(const struct workers *workers);
+size_t workers_room(const struct workers *all);
 /* Takes over the task's file and the context of its options. The workers see it after
  * workers_publish(). */
-void workers_add(struct workers *workers, const struct task *task);
-void workers_publish(struct workers *workers);
+void workers_add(struct workers *all, const struct task *task);
+void workers_publish(struct workers *all);
 
 /* The oldest task, or NULL. */
-struct task *workers_current(struct workers *workers);
+struct task *workers_current(struct workers *all);
 /* Its batches so far, as a list for the caller to free; NULL if none came within a moment. `done`
  * says that no more will come. */
-struct import_batch *workers_collect(struct workers *workers, bool *done);
+struct import_batch *workers_collect(struct workers *all, bool *done);
 /* Lets its worker give up the input with this number, counting from 1. */
-void workers_cancel(struct workers *workers, int64_t input);
-void workers_retire(struct workers *workers);
+void workers_cancel(struct workers *all, int64_t input);
+void workers_retire(struct workers *all);
 
 #endif

@@ -36,15 +36,6 @@ Test(refusals, other_files_are_left_alone)
     assert_all_refuse("not an iolog store");
 }
 
-/* The call that writes the HTML page, ready for a file's name. */
-static const char *page_writer(void)
-{
-    for (char **report = all_reports(); *report; report++)
-        if (strstr(*report, "page.html"))
-            return text_of("%.*s", (int)(strrchr(*report, ' ') - *report), *report);
-    return NULL;
-}
-
 Test(refusals, no_result_replaces_an_input_or_a_store)
 {
     run_ok("mkdir $T/in && cp testdata/heat3d/sacct.txt $T/in/a.png && cp " HEAT3D " $T/in/log &&"
@@ -53,7 +44,7 @@ Test(refusals, no_result_replaces_an_input_or_a_store)
     static const char *const targets[] = {
         "$IOLOG_DB",           "$T/link.png",       "$T/in/other.png", "$T/in/a.png",
         "$T/in/log $T/in/log", "$T/in/a.png $T/in", "$T/in/tar.png"};
-    const char *const writers[] = {"iolog-plot -o", page_writer(), NULL};
+    static const char *const writers[] = {"iolog-plot -o", "iolog-report --html", NULL};
     for (const char *const *writer = writers; *writer; writer++) {
         for (size_t i = 0; i < sizeof targets / sizeof targets[0]; i++) {
             cr_assert_neq(run("%s %s", *writer, targets[i]).status, 0, "%s %s", *writer,
@@ -65,12 +56,11 @@ Test(refusals, no_result_replaces_an_input_or_a_store)
 
 Test(refusals, a_failed_write_leaves_the_old_file_and_no_other)
 {
-    const char *const calls[] = {"iolog-plot -o $T/out/a.png", "iolog-plot -o $T/out/a.svg",
-                                 "iolog-plot -o $T/out/a.pdf",
-                                 "iolog-plot --format csv -o $T/out/a.csv",
-                                 page_writer() ? text_of("%s $T/out/a.html", page_writer()) : NULL};
+    static const char *const calls[] = {
+        "iolog-plot -o $T/out/a.png", "iolog-plot -o $T/out/a.svg", "iolog-plot -o $T/out/a.pdf",
+        "iolog-plot --format csv -o $T/out/a.csv", "iolog-report --html $T/out/a.html"};
     run_ok("iolog-import testdata/heat3d");
-    for (size_t i = 0; i < sizeof calls / sizeof calls[0] && calls[i]; i++) {
+    for (size_t i = 0; i < sizeof calls / sizeof calls[0]; i++) {
         const char *name = strrchr(calls[i], ' ');
         struct result result =
             run("rm -rf $T/out; mkdir $T/out; echo old >%s; ulimit -f 2; %s", name, calls[i]);
