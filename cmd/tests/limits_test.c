@@ -215,6 +215,18 @@ Test(limits, padded_logs_are_no_bomb)
     cr_assert_str_eq(query_in("whole.db", "SELECT count(*) FROM inputs"), "300");
 }
 
+/* As scrontab makes them. The second dump repeats the first, and the third the oldest run in local
+ * time. */
+Test(limits, many_runs_with_one_id_stay_apart)
+{
+    run_ok("awk 'BEGIN { print \"JobID|State|Start|End\"; for (i = 0; i < 5000; i++)"
+           " print \"7|COMPLETED|\" 1700000000 + 60 * i \"|\" 1700000030 + 60 * i }' >$T/a;"
+           " head -n 4000 $T/a >$T/b; printf "
+           "'JobID|State|Start\\n7|COMPLETED|2023-11-14T22:13:20\\n' >$T/c;" IMPORT
+           "$T/a $T/b $T/c");
+    assert_query("SELECT count(*), sum(elapsed_s) FROM jobs", "5000|150000.0");
+}
+
 /* 100,000 jobs with a long comment each make 300 MB, which shrinks some hundreds of times. */
 Test(limits, a_large_repetitive_dump_is_no_bomb)
 {

@@ -18,6 +18,7 @@
 #define LONGEST_GAP_S (48 * 3600.0)
 #define LONGEST_RUN_S (60 * 86400.0)
 #define RECENT_GROUPS 64
+#define RECENT_RUNS 2048    /* at one a minute, further apart than any two zones */
 #define UNTIMED_CHOICES 512 /* the latest jobs of an id, which bounds the work */
 
 struct group {
@@ -163,13 +164,28 @@ static double match_run(const struct group *run, const struct claim *claim,
                : NAN;
 }
 
+/* Claims of one kind are sorted by the same time. */
+static int clock_kind(const struct identity *id)
+{
+    return id->zone_assumed << 2 | (isnan(id->submit_time) != 0) << 1 |
+           (isnan(id->submit_time) && isnan(id->start_time));
+}
+
+/* scrontab gives all its runs one id, so of the runs of its own kind a claim tries only the latest.
+ */
 static void form_runs(struct grouping *g)
 {
+    int kind = -1;
+    int32_t first_of_kind = 0;
     for (struct claim *claim = g->claims; claim < g->claims + g->count; claim++) {
         if (claim->type != CLAIM_SLURM || !is_timed(claim) || claim->flags & CLAIM_FORCED)
             continue;
+        if (clock_kind(&claim->identity) != kind)
+            kind = clock_kind(&claim->identity), first_of_kind = g->group_count;
+        int32_t oldest = g->group_count - RECENT_RUNS;
         for (int closeness = 0; closeness < CLOSENESSES && claim->group == NO_GROUP; closeness++) {
-            for (int32_t run = g->group_count - 1; run >= 0 && claim->group == NO_GROUP; run--) {
+            for (int32_t run = g->group_count - 1; run >= 0 && claim->group == NO_GROUP;
+                 run = (run == oldest && run > first_of_kind ? first_of_kind : run) - 1) {
                 double shift_s = match_run(&g->groups[run], claim, (enum closeness)closeness);
                 if (!isnan(shift_s) && owner_fits(&g->groups[run].identity, &claim->identity))
                     join(g, claim, run, shift_s);
