@@ -85,15 +85,16 @@ enum parse_form {
 struct parse_run {
     int64_t job_id, uid;
     const char *user, *command;
-    double origin_time;    /* when the run's clock read 0; NAN with no wall clock */
-    double start_s;        /* normally 0 */
-    double elapsed_s;      /* NAN for a killed run or a trace with no times */
-    double end_time;       /* as the log states it; NAN to derive it from the above */
-    bool exact_start;      /* origin_time has its fraction of a second */
-    bool job_id_is_pid;    /* no scheduler set the id */
-    bool merged;           /* made by darshan-merge from other logs */
-    bool complete_copy;    /* every counter of a finished recording is here; never a trace */
-    int64_t processes;     /* how many the figures cover */
+    double origin_time; /* when the run's clock read 0; NAN with no wall clock */
+    double day_s;       /* in its place, a time of day with no date: seconds since midnight, or 0 */
+    double start_s;     /* normally 0 */
+    double elapsed_s;   /* NAN for a killed run or a trace with no times */
+    double end_time;    /* as the log states it; NAN to derive it from the above */
+    bool exact_start;   /* origin_time has its fraction of a second */
+    bool job_id_is_pid; /* no scheduler set the id */
+    bool merged;        /* made by darshan-merge from other logs */
+    bool complete_copy; /* every counter of a finished recording is here; never a trace */
+    int64_t processes;  /* how many the figures cover */
     unsigned short_totals; /* bit per layer whose totals are lower bounds */
     unsigned short_events; /* bit per layer whose trace stops early */
     unsigned bypassed;     /* bit per layer that missed transfers, all of which a higher one saw */

@@ -187,3 +187,19 @@ Test(rules, what_a_trace_did_not_watch_is_unknown_or_taken_from_above)
                  "SELECT written_bytes, incomplete FROM files WHERE path LIKE '%/shared.dat'"),
         "1588864|0");
 }
+
+Test(rules, a_time_of_day_or_a_reused_path_also_shows_different_runs)
+{
+    const char *call = "write(3</d/out>, \"\"..., 100) = 100\n";
+    write_text("a1.strace", text_of("10:00:00.100000 %s", call));
+    write_text("a2.strace", text_of("10:00:00.200000 %s", call));
+    write_text("a3.strace", text_of("15:00:00.000000 %s", call));
+    run_ok("iolog-import $T/a?.strace");
+    assert_query("SELECT logs, start_time FROM jobs ORDER BY 1", "1|NULL\n2|NULL");
+    for (int pid = 100; pid < 102; pid++)
+        run_ok("iolog-import --db $T/again.db %s",
+               write_text("b.strace", text_of("%d %s%d %s", pid, call, pid, call)));
+    cr_expect_str_eq(query_in("again.db", "SELECT logs, written_bytes FROM jobs"), "1|200\n1|200");
+    cr_expect_str_eq(
+        query_in("again.db", "SELECT count(*) FROM warnings WHERE code = 'unclear-job'"), "0");
+}

@@ -3,6 +3,7 @@
 #include "sql/import/paths.h"
 #include "sql/jobs/claim.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -260,6 +261,7 @@ void digest_claim_log(struct digest *digest, double start_time, double end_time)
     set_number(&job, PARSE_END_TIME, end_time);
     unsigned flags = label(digest, &job) | (run->job_id_is_pid ? CLAIM_WEAK : 0);
     int64_t bucket = bucket_of(digest, &job);
+    char name[2 * TRACE_NAME_DIGITS + 1];
     if (bucket < 0) {
         char *path = import_full_path(digest->settings->directory, digest->input.path);
         if (!path) {
@@ -267,6 +269,16 @@ void digest_claim_log(struct digest *digest, double start_time, double end_time)
             return;
         }
         bucket = bucket_without_id(digest, path);
+        if (isnan(start_time) && run->day_s > 0) { /* enough to tell runs apart */
+            set_number(&job, PARSE_START_TIME, run->day_s);
+            set_number(&job, PARSE_END_TIME, run->day_s + run->elapsed_s);
+        } else if (isnan(start_time)) {
+            const struct parse_begin *begin = &digest->input.begin;
+            snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64,
+                     XXH3_64bits(path, strlen(path)),
+                     run->origin ? run->origin : XXH3_64bits(begin->hash, sizeof begin->hash));
+            set_text(&job, PARSE_JOB_NAME, name);
+        }
         free(path);
         flags |= CLAIM_WEAK;
     }

@@ -16,6 +16,10 @@ enum claim_flag {
     CLAIM_WEAK = 2,   /* it has a process id or a file's name for an id */
 };
 
+/* A trace with no id and no clock has for PARSE_JOB_NAME a hash of its path, then one of its start,
+ * each in this many hexadecimal digits. */
+#define TRACE_NAME_DIGITS 16
+
 #define FIELD_BIT(field) (UINT64_C(1) << (field))
 
 static inline bool has_field(const struct parse_job *job, enum parse_field field)

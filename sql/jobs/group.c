@@ -375,6 +375,38 @@ static void place_untimed(struct grouping *g, struct claim *claim)
         join(g, claim, g->group_count, 0);
 }
 
+static bool same_trace_path(const struct claim *a, const struct claim *b)
+{
+    return a->type == CLAIM_LOG && b->type == CLAIM_LOG && a->identity.name && b->identity.name &&
+           strncmp(a->identity.name, b->identity.name, TRACE_NAME_DIGITS) == 0;
+}
+
+/* A path that held two traces with no clock saw two runs, and nothing says which of them its
+ * neighbours belong to. Such claims are adjacent. */
+static void mark_overwritten(struct grouping *g)
+{
+    for (struct claim *first = g->claims, *end; first < g->claims + g->count; first = end) {
+        for (end = first + 1; end < g->claims + g->count && same_trace_path(first, end);)
+            end++;
+        if (end > first + 1 && strcmp(first->identity.name, end[-1].identity.name) != 0)
+            for (struct claim *claim = first; claim < end; claim++)
+                claim->overwritten = true;
+    }
+}
+
+static void place_overwritten(struct grouping *g)
+{
+    bool has_neighbours = !same_trace_path(g->claims, &g->claims[g->count - 1]);
+    for (struct claim *claim = g->claims; claim < g->claims + g->count; claim++) {
+        if (!claim->overwritten)
+            continue;
+        bool grown = claim > g->claims && same_trace_path(claim - 1, claim) &&
+                     strcmp(claim[-1].identity.name, claim->identity.name) == 0;
+        claim->unclear = has_neighbours;
+        join(g, claim, grown ? claim[-1].group : g->group_count, 0);
+    }
+}
+
 /* --as-job makes one job of its inputs: the one that any of them ran in, or else the only one with
  * that id. */
 static void join_forced(struct grouping *g)
@@ -428,9 +460,11 @@ int32_t group_claims(struct claim *claims, size_t count)
         join_runs(&g, SKEW_SLACK_S, false);
     chain_recordings(&g);
     join_forced(&g);
+    mark_overwritten(&g);
     for (size_t i = 0; i < count; i++)
-        if (claims[i].group == NO_GROUP)
+        if (claims[i].group == NO_GROUP && !claims[i].overwritten)
             place_untimed(&g, &claims[i]);
+    place_overwritten(&g);
     for (size_t i = 0; i < count; i++)
         if (claims[i].group != NO_GROUP && claims[i].identity.zone_assumed)
             claims[i].shift_s += g.groups[claims[i].group].shift_s;

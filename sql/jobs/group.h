@@ -24,6 +24,7 @@ struct claim {
     unsigned flags;
     struct identity identity;
     int32_t group;
+    bool overwritten;
     bool unclear;   /* it fits several jobs alike */
     double shift_s; /* what its times are off by, for want of a zone */
 };

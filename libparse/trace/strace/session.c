@@ -204,6 +204,8 @@ static void begin_trace(struct session *session, const struct strace_line *line)
         run->origin_time = (double)feed->zero_ns / NS_PER_S;
         run->exact_start = feed->zero_ns % NS_PER_S != 0;
     }
+    if (feed->clock == CLOCK_OF_DAY)
+        run->day_s = (double)feed->zero_ns / NS_PER_S;
     session->began_with_exec = span_is(line->name, "execve");
 }
 
