@@ -12,7 +12,6 @@
 #define MENTION_SHARE 0.01 /* where there is no finding */
 #define WIDEST 100
 #define INDENT 3
-#define FIRST_SETTING " \"NAME_EXCLUDE "
 
 enum finding_column {
     FINDING,
@@ -162,26 +161,6 @@ static void print_no_findings(const struct selection *selection, sqlite3_stmt *v
             human_share(store_real(row, COST_SHARE)).text, store_text(row, EVIDENCE));
 }
 
-/* Quoted lines for Darshan's configuration are set apart, ready to paste. */
-static void print_incomplete(const struct selection *selection)
-{
-    char *text = selection_incomplete_line(selection);
-    if (!text)
-        return;
-    char *settings = strstr(text, FIRST_SETTING);
-    if (settings)
-        *settings++ = '\0';
-    putchar('\n');
-    say(0, "%s", text);
-    for (char *line; (line = strsep(&settings, "\""));) {
-        char *safe = safe_text(line);
-        if (*line && *line != ' ')
-            puts(safe);
-        free(safe);
-    }
-    free(text);
-}
-
 void diagnose_print(const struct selection *selection, const struct list_request *request)
 {
     struct store *store = selection->store;
@@ -208,5 +187,6 @@ void diagnose_print(const struct selection *selection, const struct list_request
     }
     sqlite3_reset(verdict);
     free(title);
-    print_incomplete(selection);
+    sheet_incomplete(&(struct sheet){.out = stdout, .section = "", .started = true}, selection,
+                     NULL);
 }

@@ -137,8 +137,3 @@ struct table_outcome list_show(struct sheet *sheet, const struct selection *sele
     free(cards);
     return outcome;
 }
-
-void print_remark(char *text)
-{
-    sheet_remark(&(struct sheet){.out = stdout}, text);
-}

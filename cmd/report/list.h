@@ -36,8 +36,4 @@ struct table_outcome list_print(const struct selection *selection,
 struct table_outcome list_show(struct sheet *sheet, const struct selection *selection,
                                const struct list_request *request);
 
-/* Prints a line of a report for people, made safe and wrapped to the terminal, and frees it. It may
- * be NULL. */
-void print_remark(char *text);
-
 #endif

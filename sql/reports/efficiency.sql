@@ -14,7 +14,7 @@ WITH usage AS (
                 OR EXISTS (SELECT 1 FROM step s NOT INDEXED WHERE s.state = 'OUT_OF_MEMORY'
                            AND s.id BETWEEN u.id << 32 AND (u.id << 32) + 0xffffffff) THEN 'memory'
               WHEN state = 'TIMEOUT' OR (state IS NULL AND time_efficiency >= 1) THEN 'time'
-              WHEN state = 'COMPLETED' OR (state IS NULL AND elapsed_s NOT NULL) THEN 'finished'
+              WHEN state = 'COMPLETED' OR (state IS NULL AND elapsed_s + cpus NOT NULL) THEN 'finished'
          END AS ending,
          mem_limit_bytes / coalesce(nodes, 1) AS node_limit,
          -- The mean over the nodes, with steps that overlap added up.
