@@ -141,6 +141,7 @@ static void print_history(const struct selection *job)
         runs.jobs = condition;
         print_report(&runs);
     }
+    request.extra = NULL;
     selection_free(&runs);
 }
 
@@ -150,7 +151,7 @@ static char *path_condition(struct store *store, const char *path)
 {
     char *full = realpath(path, NULL), *condition = NULL;
     const char *spellings[] = {path, full};
-    for (size_t i = 0; i < 2 && spellings[i] && !condition; i++) {
+    for (size_t i = 0; i < (full ? 2 : 1) && !condition; i++) {
         sqlite3_stmt *known =
             store_query(store, "SELECT 1 FROM path WHERE text = ?", "t", spellings[i]);
         if (store_scalar(store, known) == 1)
@@ -174,6 +175,7 @@ static void print_file(const struct selection *selection)
     char *condition = path_condition(selection->store, report_argument);
     request.extra = (const struct placeholder[]){{"named", condition}, {NULL, NULL}};
     print_report(selection);
+    request.extra = NULL;
     sqlite3_free(condition);
 }
 
