@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)
 # Debian's and Ubuntu's names for what the build, the tests and the demo gallery need.
 PACKAGES := gcc libc6-dev pkg-config dpkg-dev scdoc libsqlite3-dev zlib1g-dev libbz2-dev \
 	libarchive-dev libxxhash-dev libjansson-dev libunistring-dev libcairo2-dev libpng-dev \
-	fonts-dejavu-core tzdata libcriterion-dev sqlite3 bzip2 xz-utils zstd zip $(MORE_PACKAGES)
+	fonts-dejavu-core tzdata libcriterion-dev sqlite3 bzip2 xz-utils zstd zip strace $(MORE_PACKAGES)
 OTF2_PACKAGES := libopen-trace-format2-dev libotf2-trace-dev
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
 	apt-get -q -o DPkg::Lock::Timeout=300
