@@ -3,10 +3,13 @@ WITH source AS (
   SELECT jl.log AS input, jl.shown_as = jl.log AS whole
   FROM job j CROSS JOIN job_log jl ON jl.job = j.id AND jl.shown_as NOT NULL WHERE {jobs}
   UNION -- the dumps and profiles that speak of this id alone
-  SELECT c.id >> 32, 1 FROM job j CROSS JOIN claim c ON c.bucket = coalesce(j.bucket, j.job_id)
-  WHERE {jobs} AND NOT EXISTS (SELECT 1 FROM log WHERE id = c.id >> 32)
+  SELECT input, 1 FROM (
+    SELECT c.id >> 32 AS input, c.bucket
+    FROM job j CROSS JOIN claim c ON c.bucket = coalesce(j.bucket, j.job_id)
+    WHERE {jobs} GROUP BY 1, 2 LIMIT -1) c -- LIMIT keeps the tests below from running per claim
+  WHERE NOT EXISTS (SELECT 1 FROM log WHERE id = c.input)
     AND NOT EXISTS (SELECT 1 FROM claim o NOT INDEXED WHERE o.bucket <> c.bucket
-                    AND o.id BETWEEN c.id >> 32 << 32 AND c.id | 0xffffffff)
+                    AND o.id BETWEEN c.input << 32 AND (c.input << 32) + 0xffffffff)
 ), gravest AS (
   SELECT w.code FROM source s CROSS JOIN log l ON l.id = s.input
   CROSS JOIN warning w NOT INDEXED ON w.id BETWEEN l.id << 32 AND (l.id << 32) + 0xffffffff
