@@ -10,7 +10,8 @@ struct job_changes {
     size_t count, capacity;
 };
 
-/* Regroups and sums every bucket that changed, and empties the list. */
+/* Regroups and sums every bucket that changed, and empties the list. New jobs get their keys in the
+ * order of their inputs. */
 bool jobs_rebuild(struct store *store, struct job_changes *changes);
 
 /* Deletes a range of claims, with their series. */

@@ -52,3 +52,22 @@ Test(remove, what_is_not_there_is_an_error)
     cr_expect_eq(run("iolog-remove --before 2020-01-01").status, 0);
     assert_query("SELECT count(*) FROM jobs", "1");
 }
+
+Test(remove, an_array_task_stays_one_job_whichever_dump_goes)
+{
+    write_text("raw", "JobID|JobIDRaw|State\n7_1|9|COMPLETED\n");
+    write_text("raw2", "JobID|JobIDRaw|User\n7_1|9|a\n");
+    write_text("plain", "JobID|State|Elapsed\n7_1|COMPLETED|00:00:05\n");
+    const char *const steps[][2] = {
+        {"iolog-import $T/plain", "NULL|5.0|NULL"},
+        {"iolog-import $T/raw $T/raw2", "9|5.0|a"},
+        {"iolog-remove --input $T/plain", "9|NULL|a"},
+        {"iolog-remove --input $T/raw2", "9|NULL|NULL"},
+        {"iolog-import $T/plain", "9|5.0|NULL"},
+        {"iolog-remove --input $T/raw", "NULL|5.0|NULL"},
+    };
+    for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++) {
+        run_ok("%s", steps[i][0]);
+        assert_query("SELECT job_id, elapsed_s, user FROM jobs", steps[i][1]);
+    }
+}

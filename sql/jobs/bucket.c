@@ -19,7 +19,6 @@ static void add_bucket(struct store *store, struct linked_claims *linked, int64_
 
 static void load_bucket(struct store *store, struct linked_claims *linked, int64_t bucket)
 {
-    size_t before = linked->count;
     sqlite3_stmt *row =
         store_query(store, "SELECT id, alias, facts FROM claim WHERE bucket = ?", "i", bucket);
     while (store_step(store, row)) {
@@ -39,7 +38,7 @@ static void load_bucket(struct store *store, struct linked_claims *linked, int64
         if (store_integer(row, 1) != PARSE_NONE)
             add_bucket(store, linked, store_integer(row, 1));
     }
-    if (bucket >= 0 || (linked->count == before && linked->bucket_count > 1))
+    if (bucket >= 0)
         return;
     row = store_query(store, "SELECT bucket FROM claim WHERE alias = ?", "i", bucket);
     while (store_step(store, row))

@@ -17,7 +17,7 @@ static const char *const derived_names[DERIVED_TABLES] = {
 struct rebuild {
     struct derived derived;
     struct linked_claims linked;
-    struct parse_index done; /* buckets rebuilt along with another */
+    struct parse_index done; /* buckets */
     struct old_job {
         int64_t key, first_claim;
     } * old_jobs;
@@ -218,13 +218,12 @@ static void rebuild_bucket(struct rebuild *r, int64_t bucket, bool lost_claims, 
         !linked_claims_load(store, linked, bucket))
         return;
     bool has_old_jobs = lost_claims;
-    for (size_t i = 0; i < linked->count; i++) {
-        const struct claim *claim = &linked->claims[i];
-        has_old_jobs |= STORE_OWNER(claim->id) < first_new;
-        if (claim->bucket != bucket &&
-            parse_index_add(&r->done, &claim->bucket, sizeof claim->bucket) < 0)
+    for (size_t i = 0; i < linked->count; i++)
+        has_old_jobs |= STORE_OWNER(linked->claims[i].id) < first_new;
+    /* A bucket with one claim is listed once, which spares the memory for most jobs of a dump. */
+    for (size_t i = 0; (lost_claims || linked->count > 1) && i < linked->bucket_count; i++)
+        if (parse_index_add(&r->done, &linked->buckets[i], sizeof bucket) < 0)
             store_out_of_memory(store);
-    }
     r->old_count = 0;
     if (has_old_jobs)
         delete_old_jobs(r);
@@ -255,12 +254,6 @@ static void note_buckets(struct store *store, struct job_changes *changes, sqlit
     }
 }
 
-/* Job ids first, since they reach the buckets of their aliases. */
-static int compare_buckets(const void *left, const void *right)
-{
-    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 bool jobs_rebuild(struct store *store, struct job_changes *changes)
 {
     struct rebuild r = {.derived.store = store};
@@ -268,13 +261,10 @@ bool jobs_rebuild(struct store *store, struct job_changes *changes)
     note_buckets(store, changes,
                  store_query(store, "SELECT bucket FROM claim WHERE id >= ? << 32", "i",
                              changes->first_new_input));
-    if (changes->count)
-        qsort(changes->buckets, changes->count, sizeof *changes->buckets, compare_buckets);
     r.next_key =
         store_scalar(store, store_query(store, "SELECT coalesce(max(id), 0) + 1 FROM job", ""));
     for (size_t i = 0; i < changes->count && store_ok(store); i++)
-        if (!i || changes->buckets[i] != changes->buckets[i - 1])
-            rebuild_bucket(&r, changes->buckets[i], lost_claims, changes->first_new_input);
+        rebuild_bucket(&r, changes->buckets[i], lost_claims, changes->first_new_input);
     for (int table = 0; table < DERIVED_TABLES; table++)
         flush(&r.derived, (enum derived_table)table);
     changes->count = 0;
