@@ -5,37 +5,15 @@
  *   2. Logs and series with times join the run that encloses their start.
  *   3. The rest of them join each other where they are close in time.
  *   4. What has no time joins the only job that it fits. */
-#include "sql/jobs/group.h"
+#include "sql/jobs/grouping.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define ZONE_STEP_S 900
-#define ZONE_STEPS 104 /* zones differ by up to 26 hours */
-#define CLOCK_SLACK_S 2
-#define SKEW_SLACK_S 120
 /* How long a script may go between two logged programs. Ids take far longer to come round. */
 #define LONGEST_GAP_S (48 * 3600.0)
-#define LONGEST_RUN_S (60 * 86400.0)
 #define RECENT_GROUPS 64
-#define RECENT_RUNS 2048    /* at one a minute, further apart than any two zones */
 #define UNTIMED_CHOICES 512 /* the latest jobs of an id, which bounds the work */
-
-struct group {
-    struct identity identity;
-    int64_t input; /* of its first claim */
-    unsigned flags;
-    bool from_slurm;
-    double shift_s;
-    double lag_s; /* scratch: from its start to its first log's */
-};
-
-struct grouping {
-    struct claim *claims;
-    size_t count;
-    struct group *groups;
-    int32_t group_count, run_count;
-};
 
 enum run_stage stage_of_state(const char *state)
 {
@@ -51,11 +29,6 @@ enum run_stage stage_of_state(const char *state)
     return STAGE_ENDED;
 }
 
-static bool numbers_differ(double a, double b)
-{
-    return a < b || a > b;
-}
-
 static bool texts_differ(const char *a, bool a_cut, const char *b, bool b_cut)
 {
     if (!a || !b)
@@ -66,7 +39,7 @@ static bool texts_differ(const char *a, bool a_cut, const char *b, bool b_cut)
     return memcmp(a, b, a_size < b_size ? a_size : b_size) != 0;
 }
 
-static bool owner_fits(const struct identity *a, const struct identity *b)
+bool owner_fits(const struct identity *a, const struct identity *b)
 {
     return !numbers_differ(a->job_id, b->job_id) && !numbers_differ(a->uid, b->uid) &&
            !numbers_differ(a->array_task, b->array_task) &&
@@ -74,13 +47,7 @@ static bool owner_fits(const struct identity *a, const struct identity *b)
            !texts_differ(a->cluster, a->cluster_cut, b->cluster, b->cluster_cut);
 }
 
-static void learn(double *known, double value)
-{
-    if (isnan(*known))
-        *known = value;
-}
-
-static void join(struct grouping *g, struct claim *claim, int32_t number, double shift_s)
+void join_group(struct grouping *g, struct claim *claim, int32_t number, double shift_s)
 {
     struct group *group = &g->groups[number];
     struct identity *to = &group->identity;
@@ -111,208 +78,6 @@ static void join(struct grouping *g, struct claim *claim, int32_t number, double
     group->from_slurm |= claim->type == CLAIM_SLURM;
 }
 
-static bool is_timed(const struct claim *claim)
-{
-    const struct identity *id = &claim->identity;
-    return !isnan(id->submit_time) || !isnan(id->start_time) || !isnan(id->end_time);
-}
-
-static bool is_zone_offset(double seconds)
-{
-    return fabs(seconds) <= ZONE_STEP_S * ZONE_STEPS && fmod(seconds, ZONE_STEP_S) == 0;
-}
-
-static double known_end(const struct identity *id)
-{
-    return isnan(id->end_time) ? id->start_time + id->elapsed_s : id->end_time;
-}
-
-enum closeness {
-    SAME_MOMENT,
-    SAME_BUT_FOR_ZONE,
-    OVERLAPPING, /* as when sacct -T has clipped one of them */
-    CLOSENESSES,
-};
-
-/* The shift that makes the claim this run, or NAN. */
-static double match_run(const struct group *run, const struct claim *claim,
-                        enum closeness closeness)
-{
-    const struct identity *a = &run->identity, *b = &claim->identity;
-    double submit_s = a->submit_time - b->submit_time, start_s = a->start_time - b->start_time;
-    double end_s = a->end_time - b->end_time;
-    if (closeness == SAME_MOMENT)
-        return submit_s == 0 || start_s == 0 || (isnan(submit_s) && isnan(start_s) && end_s == 0)
-                   ? 0
-                   : NAN;
-    if (closeness == OVERLAPPING) {
-        bool apart = a->start_time >= known_end(b) || b->start_time >= known_end(a) ||
-                     a->submit_time > fmax(b->start_time, b->end_time) ||
-                     b->submit_time > fmax(a->start_time, a->end_time);
-        return isnan(submit_s) && !apart && !(isnan(start_s) && !isnan(end_s)) ? 0 : NAN;
-    }
-    /* One dump is in one zone, so its rows an hour apart are two runs, as scrontab makes them. */
-    if ((!a->zone_assumed && !b->zone_assumed) || run->input == STORE_OWNER(claim->id))
-        return NAN;
-    double shift_s = !isnan(submit_s) ? submit_s : !isnan(start_s) ? start_s : end_s;
-    bool within = b->start_time + shift_s >= a->start_time && b->end_time + shift_s <= a->end_time;
-    bool agrees = !numbers_differ(start_s, shift_s) && !numbers_differ(end_s, shift_s);
-    bool encloses =
-        b->start_time + shift_s <= a->start_time && b->end_time + shift_s >= a->end_time;
-    return is_zone_offset(shift_s) && (agrees || (!isnan(submit_s) && (within || encloses)))
-               ? shift_s
-               : NAN;
-}
-
-/* Claims of one kind are sorted by the same time. */
-static int clock_kind(const struct identity *id)
-{
-    return id->zone_assumed << 2 | (isnan(id->submit_time) != 0) << 1 |
-           (isnan(id->submit_time) && isnan(id->start_time));
-}
-
-/* scrontab gives all its runs one id, so of the runs of its own kind a claim tries only the latest.
- */
-static void form_runs(struct grouping *g)
-{
-    int kind = -1;
-    int32_t first_of_kind = 0;
-    for (struct claim *claim = g->claims; claim < g->claims + g->count; claim++) {
-        if (claim->type != CLAIM_SLURM || !is_timed(claim) || claim->flags & CLAIM_FORCED)
-            continue;
-        if (clock_kind(&claim->identity) != kind)
-            kind = clock_kind(&claim->identity), first_of_kind = g->group_count;
-        int32_t oldest = g->group_count - RECENT_RUNS;
-        for (int closeness = 0; closeness < CLOSENESSES && claim->group == NO_GROUP; closeness++) {
-            for (int32_t run = g->group_count - 1; run >= 0 && claim->group == NO_GROUP;
-                 run = (run == oldest && run > first_of_kind ? first_of_kind : run) - 1) {
-                double shift_s = match_run(&g->groups[run], claim, (enum closeness)closeness);
-                if (!isnan(shift_s) && owner_fits(&g->groups[run].identity, &claim->identity))
-                    join(g, claim, run, shift_s);
-            }
-        }
-        if (claim->group == NO_GROUP)
-            join(g, claim, g->group_count, 0);
-    }
-    g->run_count = g->group_count;
-}
-
-static bool is_loose_recording(const struct claim *claim)
-{
-    return claim->type != CLAIM_SLURM && claim->group == NO_GROUP &&
-           !isnan(claim->identity.start_time);
-}
-
-/* How a run and a recording are compared: one's clock may be off by a zone's offset. */
-struct trial {
-    double offset_s, slack_s;
-};
-
-static double run_shift(const struct group *run, const struct trial *trial)
-{
-    return run->identity.zone_assumed ? trial->offset_s : run->shift_s;
-}
-
-static double claim_shift(const struct group *run, const struct claim *claim,
-                          const struct trial *trial)
-{
-    return claim->identity.zone_assumed && !run->identity.zone_assumed ? trial->offset_s : 0;
-}
-
-/* The run that a recording started in, the latest if several. `lag_s` gets how far in. */
-static int32_t enclosing_run(const struct grouping *g, const struct claim *claim,
-                             const struct trial *trial, double *lag_s)
-{
-    int32_t best = NO_GROUP;
-    for (int32_t number = 0; number < g->run_count; number++) {
-        const struct group *run = &g->groups[number];
-        const struct identity *id = &run->identity;
-        double at =
-            claim->identity.start_time + claim_shift(run, claim, trial) - run_shift(run, trial);
-        /* In the last, loosest trial the start may have been clipped by sacct -T. */
-        double from = trial->slack_s > CLOCK_SLACK_S || isnan(id->start_time)
-                          ? fmin(id->submit_time, id->start_time)
-                          : id->start_time;
-        double to = stage_of_state(id->state) == STAGE_ENDED ? known_end(id) : id->end_time;
-        learn(&from, to - (isnan(id->elapsed_s) ? LONGEST_RUN_S : id->elapsed_s));
-        learn(&to, from + LONGEST_RUN_S);
-        bool same_owner = id->uid == claim->identity.uid || (id->user && claim->identity.user);
-        if (at < from - trial->slack_s || at > to + trial->slack_s ||
-            !owner_fits(id, &claim->identity) || (claim->flags & CLAIM_WEAK && !same_owner))
-            continue;
-        double lag = at - from + (at < from || at > to + 1 ? LONGEST_RUN_S : 0);
-        if (best == NO_GROUP || lag < *lag_s)
-            best = number, *lag_s = lag;
-    }
-    return best;
-}
-
-struct score {
-    int64_t recordings, runs;
-    int roundness;
-    double lag_s;
-};
-
-static struct score try_offset(struct grouping *g, const struct trial *trial)
-{
-    struct score score = {.roundness = (trial->offset_s == 0) + (fmod(trial->offset_s, 3600) == 0)};
-    for (int32_t run = 0; run < g->run_count; run++)
-        g->groups[run].lag_s = NAN;
-    for (const struct claim *claim = g->claims; claim < g->claims + g->count; claim++) {
-        double lag_s = 0;
-        int32_t run = is_loose_recording(claim) ? enclosing_run(g, claim, trial, &lag_s) : NO_GROUP;
-        if (run == NO_GROUP)
-            continue;
-        score.recordings++;
-        g->groups[run].lag_s = fmin(g->groups[run].lag_s, lag_s);
-    }
-    for (int32_t run = 0; run < g->run_count; run++) {
-        score.runs += !isnan(g->groups[run].lag_s);
-        score.lag_s += time_or_zero(g->groups[run].lag_s);
-    }
-    return score;
-}
-
-static bool is_better(const struct score *a, const struct score *b)
-{
-    if (a->recordings != b->recordings)
-        return a->recordings > b->recordings;
-    if (a->runs != b->runs)
-        return a->runs > b->runs;
-    return a->roundness != b->roundness ? a->roundness > b->roundness : a->lag_s < b->lag_s;
-}
-
-/* Joins recordings under the offset that fits most of them. False if none joined. */
-static bool join_runs(struct grouping *g, double slack_s, bool try_zones)
-{
-    struct trial best = {0, slack_s};
-    struct score best_score = try_offset(g, &best);
-    int64_t loose = 0;
-    for (size_t i = 0; i < g->count; i++)
-        loose += is_loose_recording(&g->claims[i]);
-    try_zones &= best_score.recordings < loose || best_score.runs < g->run_count;
-    for (int step = -ZONE_STEPS; try_zones && loose && step <= ZONE_STEPS; step++) {
-        struct trial trial = {(double)step * ZONE_STEP_S, slack_s};
-        struct score score = try_offset(g, &trial);
-        if (is_better(&score, &best_score))
-            best = trial, best_score = score;
-    }
-    for (struct claim *claim = g->claims; claim < g->claims + g->count; claim++) {
-        double lag_s = 0;
-        int32_t number =
-            is_loose_recording(claim) ? enclosing_run(g, claim, &best, &lag_s) : NO_GROUP;
-        if (number == NO_GROUP)
-            continue;
-        struct group *run = &g->groups[number];
-        join(g, claim, number, claim_shift(run, claim, &best));
-        if (!claim->identity.zone_assumed) {
-            run->shift_s = run_shift(run, &best);
-            run->identity.zone_assumed = false;
-        }
-    }
-    return best_score.recordings > 0;
-}
-
 static void chain_recordings(struct grouping *g)
 {
     for (struct claim *claim = g->claims; claim < g->claims + g->count; claim++) {
@@ -331,7 +96,7 @@ static void chain_recordings(struct grouping *g)
                 break;
             }
         }
-        join(g, claim, number, 0);
+        join_group(g, claim, number, 0);
     }
 }
 
@@ -370,9 +135,9 @@ static void place_untimed(struct grouping *g, struct claim *claim)
     }
     /* A recording is a job in its own right. A record of Slurm's is surely one of those it fits. */
     if (!claim->unclear)
-        join(g, claim, best, 0);
+        join_group(g, claim, best, 0);
     else if (claim->type != CLAIM_SLURM)
-        join(g, claim, g->group_count, 0);
+        join_group(g, claim, g->group_count, 0);
 }
 
 static bool same_trace_path(const struct claim *a, const struct claim *b)
@@ -403,7 +168,7 @@ static void place_overwritten(struct grouping *g)
         bool grown = claim > g->claims && same_trace_path(claim - 1, claim) &&
                      strcmp(claim[-1].identity.name, claim->identity.name) == 0;
         claim->unclear = has_neighbours;
-        join(g, claim, grown ? claim[-1].group : g->group_count, 0);
+        join_group(g, claim, grown ? claim[-1].group : g->group_count, 0);
     }
 }
 
@@ -417,7 +182,7 @@ static void join_forced(struct grouping *g)
             number = g->claims[i].group;
     for (size_t i = 0; i < g->count; i++)
         if (g->claims[i].flags & CLAIM_FORCED)
-            join(g, &g->claims[i], number, g->claims[i].shift_s);
+            join_group(g, &g->claims[i], number, g->claims[i].shift_s);
 }
 
 /* Known times come first. */
@@ -451,13 +216,7 @@ int32_t group_claims(struct claim *claims, size_t count)
         return -1;
     qsort(claims, count, sizeof *claims, compare_claims);
     form_runs(&g);
-    bool zones = false;
-    for (size_t i = 0; i < count; i++)
-        zones |= claims[i].identity.zone_assumed;
-    while (g.run_count && join_runs(&g, CLOCK_SLACK_S, zones))
-        continue;
-    if (g.run_count)
-        join_runs(&g, SKEW_SLACK_S, false);
+    join_recordings_to_runs(&g);
     chain_recordings(&g);
     join_forced(&g);
     mark_overwritten(&g);
