@@ -100,5 +100,7 @@ void assert_same(const char *actual, const char *expected, const char *subject)
 {
     if (strcmp(actual, expected) != 0)
         cr_expect_fail("%s:\n%s", subject,
-                       run("diff %s %s | head", write_text(".expected", expected), write_text(".actual", actual)).out);
+                       run("diff %s %s | head", write_text(".expected", expected),
+                           write_text(".actual", actual))
+                           .out);
 }
