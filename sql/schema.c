@@ -69,7 +69,7 @@ bool schema_create(struct store *store)
     fill_names(store, "layer", parse_layer_names, PARSE_LAYERS);
     fill_names(store, "op", parse_op_names, PARSE_OPS);
     fill_names(store, "metric", parse_metric_names, PARSE_METRICS);
-    for (size_t i = 0; i < parse_module_count(); i++)
+    for (size_t i = 0; store->mode != STORE_GLANCE && i < parse_module_count(); i++)
         create_raw(store, parse_module(i));
     return store_exec(store, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                       STORE_APPLICATION_ID, STORE_VERSION);

@@ -233,8 +233,9 @@ static bool check_version(struct store *store, enum store_mode mode)
 bool store_open(struct store *store, const char *path, enum store_mode mode,
                 bool (*keep_waiting)(const struct store *store, int tries))
 {
-    bool temporary = mode == STORE_TEMPORARY;
-    *store = (struct store){.keep_waiting = keep_waiting,
+    bool temporary = mode >= STORE_TEMPORARY;
+    *store = (struct store){.mode = mode,
+                            .keep_waiting = keep_waiting,
                             .statements = {.value_size = sizeof(sqlite3_stmt *)},
                             .shapes = {.value_size = sizeof(struct store_shape)},
                             .path = strdup(temporary ? "temporary store" : path)};

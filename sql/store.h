@@ -42,6 +42,7 @@ enum store_mode {
     STORE_CHANGE,    /* the file must exist */
     STORE_CREATE,    /* it is made if need be */
     STORE_TEMPORARY, /* no name, and gone when closed */
+    STORE_GLANCE,    /* the same without raw counters, whose tables take half the time to make */
 };
 
 /* What rows_insert() keeps for each table. */
@@ -54,6 +55,7 @@ struct store_shape {
 struct store {
     sqlite3 *db;
     char *path;
+    enum store_mode mode;
     /* Called while another command holds the lock, first with `tries` 0. False gives up. */
     bool (*keep_waiting)(const struct store *store, int tries);
     struct parse_index statements, shapes;

@@ -120,7 +120,7 @@ static bool keep_waiting(const struct store *store, int tries)
 
 bool cli_open_store(struct store *store, enum store_mode mode)
 {
-    if (mode != STORE_TEMPORARY)
+    if (mode != STORE_GLANCE)
         backlog_start();
     return store_open(store, cli_store_path(), mode, keep_waiting);
 }

@@ -57,8 +57,7 @@ bool subject_open(struct subject *subject, struct text_list paths, bool events)
     if (!paths.count && reading_options_given())
         cli_misuse(
             "--as-job, --cluster, --timezone and --fields apply to paths, and none is given");
-    if (cli_open_store(&subject->store, paths.count ? STORE_TEMPORARY : STORE_READ) &&
-        paths.count) {
+    if (cli_open_store(&subject->store, paths.count ? STORE_GLANCE : STORE_READ) && paths.count) {
         struct pipeline_counts counts = {0};
         pipeline_options.settings.keep_events = events;
         pipeline_options.settings.keep_counters = false;

@@ -300,7 +300,8 @@ bool jobs_delete_claims(struct store *store, int64_t first, int64_t last,
 bool jobs_delete_input(struct store *store, int64_t input, struct job_changes *changes)
 {
     jobs_delete_claims(store, STORE_FIRST_ID(input), STORE_LAST_ID(input), changes);
-    for (size_t table = 0; table < fact_table_count(); table++) {
+    size_t tables = store->mode == STORE_GLANCE ? TABLE_FIRST_RAW : fact_table_count();
+    for (size_t table = 0; table < tables; table++) {
         char name[TABLE_NAME_BYTES], sql[128];
         sqlite3_snprintf(sizeof sql, sql, "DELETE FROM %s WHERE id " STORE_OWNED,
                          fact_table_name(table, name));
