@@ -60,7 +60,10 @@ INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(ALL_PACKA
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DIOLOG_VERSION='"$(VERSION)"' \
 	$(if $(OTF2_PACKAGE),-DIOLOG_OTF2) -I. $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
+# GCC's own way of copying a struct takes several times as long as memcpy() on some x86 processors.
+TUNING := $(shell $(CC) -mstringop-strategy=libcall -fsyntax-only -xc /dev/null 2>/dev/null && \
+	echo -mstringop-strategy=libcall)
+COMPILE = $(CC) $(TUNING) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 
 # A step of the build prints the name of what it makes; with V=1, its command.
@@ -104,7 +107,7 @@ require = missing=$$(for tool in $(firstword $(CC)) $(PKG_CONFIG); do \
 			'docs/install.md.' >&2; exit 1; }
 
 # Every object depends on this file, which is rewritten when the flags change.
-FLAGS := $(strip $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(ALL_LIBS))
+FLAGS := $(strip $(CC) $(TUNING) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(ALL_LIBS))
 ifneq ($(FLAGS),$(shell cat $(BUILD)/flags 2>/dev/null))
 $(BUILD)/flags: FORCE
 endif

@@ -24,13 +24,14 @@ static void *enlarged(void *array, size_t *capacity, size_t needed, size_t item_
 
 struct rows *rows_expect(struct rows **block, size_t width, size_t cells_to_come)
 {
-    if (!*block && !(*block = calloc(1, sizeof **block)))
+    if (!*block && !(*block = calloc(1, sizeof **block + width * sizeof(struct rows_column))))
         return NULL;
     struct rows *rows = *block;
     rows->width = width;
+    rows->column = 0;
     if (rows->cell_count + cells_to_come > rows->cell_capacity) {
-        struct cell *cells = enlarged(rows->cells, &rows->cell_capacity,
-                                      rows->cell_count + cells_to_come, sizeof *cells);
+        sqlite3_int64 *cells = enlarged(rows->cells, &rows->cell_capacity,
+                                        rows->cell_count + cells_to_come, sizeof *cells);
         if (!cells) {
             rows->out_of_memory = true;
             return NULL;
@@ -38,6 +39,21 @@ struct rows *rows_expect(struct rows **block, size_t width, size_t cells_to_come
         rows->cells = cells;
     }
     return rows;
+}
+
+void rows_survey(struct rows *rows)
+{
+    size_t count = rows->cell_count / rows->width;
+    for (size_t i = 0; !rows->surveyed && i < rows->width; i++) {
+        struct rows_column *column = &rows->columns[i];
+        const sqlite3_int64 *cell = &rows->cells[i], first = count ? *cell : 1;
+        bool constant =
+            first == NULL_CELL ? column->type != CELL_BITS : !first && column->type <= CELL_REAL;
+        for (size_t left = count; constant && --left;)
+            constant = *(cell += rows->width) == first;
+        column->use = !constant ? VARIES : first ? ALWAYS_NULL : column->type;
+    }
+    rows->surveyed = true;
 }
 
 void rows_free(struct rows *rows)
@@ -53,6 +69,7 @@ void rows_free(struct rows *rows)
 
 void put_bytes(struct rows *rows, enum cell_type type, const void *data, size_t size)
 {
+    rows->out_of_memory |= rows->byte_count + size > INT32_MAX;
     if (data && rows->byte_count + size + 1 > rows->byte_capacity) {
         char *bytes = enlarged(rows->bytes, &rows->byte_capacity, rows->byte_count + size + 1, 1);
         if (bytes)
@@ -61,11 +78,10 @@ void put_bytes(struct rows *rows, enum cell_type type, const void *data, size_t 
             rows->out_of_memory = true;
     }
     if (!data || rows->out_of_memory) {
-        put_cell(rows, CELL_NULL, 0);
+        put_null(rows);
         return;
     }
-    rows->cells[rows->cell_count++] = (struct cell){
-        .integer = (int64_t)rows->byte_count, .size = (uint32_t)size, .type = (uint8_t)type};
+    put_cell(rows, type, (int64_t)(rows->byte_count << 32 | size));
     memcpy(rows->bytes + rows->byte_count, data, size);
     rows->byte_count += size;
     rows->bytes[rows->byte_count++] = '\0';

@@ -9,11 +9,15 @@
 
 #include <math.h>
 
+/* A cell is eight bytes, and NULL_CELL in any type. Within a block, a column has one type. */
+#define NULL_CELL PARSE_NONE
+
 enum cell_type {
     CELL_NULL,
     CELL_INTEGER,
     CELL_REAL,
-    CELL_TEXT,
+    CELL_BITS, /* an integer that needs all 64, and so is never NULL */
+    CELL_TEXT, /* the place in `bytes`, as is a blob */
     CELL_BLOB,
     /* Numbers that mean something only within an input, until the writer knows their ids. */
     CELL_OWNER, /* the input itself */
@@ -22,72 +26,91 @@ enum cell_type {
     CELL_PLACE,
 };
 
-struct cell {
-    union {
-        int64_t integer; /* for text and blobs, the offset in `bytes` */
-        double real;
-    };
-    uint32_t size;
-    uint8_t type;
+/* Most counters are 0 or NULL in every row, and SQLite takes a literal at a fifth of the cost. */
+enum column_use {
+    ALWAYS_NULL = CELL_NULL,
+    ALWAYS_0 = CELL_INTEGER,
+    ALWAYS_REAL_0 = CELL_REAL,
+    VARIES,
 };
 
 struct rows {
     struct rows *next;
     size_t table; /* for whoever routes the block */
     size_t width, cell_count, cell_capacity;
-    struct cell *cells;
+    size_t column; /* of the next cell */
+    sqlite3_int64 *cells;
     char *bytes;
     size_t byte_count, byte_capacity;
     int64_t base; /* added to CELL_OWNED */
     bool appends; /* its ids count up by one from beyond the table's last */
-    bool has_names, out_of_memory;
+    bool surveyed, out_of_memory;
+    struct rows_column {
+        uint16_t type, use;
+    } columns[];
 };
 
-/* Makes room for more cells, and the block itself if `*block` is NULL. NULL if out of memory. */
+/* Starts a row, with room for more cells, and the block itself if `*block` is NULL. NULL if out of
+ * memory. */
 struct rows *rows_expect(struct rows **block, size_t width, size_t cells_to_come);
 
 static inline struct rows *rows_begin(struct rows **block, size_t width)
 {
     struct rows *rows = *block;
-    return rows && rows->cell_count + width <= rows->cell_capacity
-               ? rows
-               : rows_expect(block, width, width);
+    if (!rows || rows->cell_count + width > rows->cell_capacity)
+        return rows_expect(block, width, width);
+    rows->column = 0;
+    return rows;
 }
 
+/* Finds each column's use. The thread that filled the block does it best, from its cache. */
+void rows_survey(struct rows *rows);
 /* Frees the blocks that follow, too. */
 void rows_free(struct rows *rows);
 
 static inline size_t rows_size(const struct rows *rows)
 {
-    return rows->cell_count * sizeof(struct cell) + rows->byte_count;
+    return rows->cell_count * sizeof *rows->cells + rows->byte_count;
+}
+
+static inline void put_null(struct rows *rows)
+{
+    rows->cells[rows->cell_count++] = NULL_CELL;
+    rows->column++;
 }
 
 static inline void put_cell(struct rows *rows, enum cell_type type, int64_t value)
 {
-    rows->cells[rows->cell_count++] = (struct cell){.integer = value, .type = (uint8_t)type};
+    rows->cells[rows->cell_count++] = value;
+    rows->columns[rows->column++].type = (uint16_t)type;
 }
 
 static inline void put_integer(struct rows *rows, int64_t value)
 {
-    put_cell(rows, value == PARSE_NONE ? CELL_NULL : CELL_INTEGER, value);
+    put_cell(rows, CELL_INTEGER, value);
+}
+
+/* Adding 0 turns -0, whose bits are NULL_CELL's, into 0. */
+static inline int64_t real_cell(double value)
+{
+    union parse_cell cell = {.real = value + 0.0};
+    return isnan(value) ? NULL_CELL : cell.integer;
 }
 
 static inline void put_real(struct rows *rows, double value)
 {
-    rows->cells[rows->cell_count++] =
-        (struct cell){.real = value, .type = isnan(value) ? CELL_NULL : CELL_REAL};
+    put_cell(rows, CELL_REAL, real_cell(value));
 }
 
 /* A negative number is NULL in these two. */
 static inline void put_owned(struct rows *rows, int64_t number)
 {
-    put_cell(rows, number < 0 ? CELL_NULL : CELL_OWNED, number);
+    put_cell(rows, CELL_OWNED, number < 0 ? NULL_CELL : number);
 }
 
 static inline void put_named(struct rows *rows, enum cell_type type, int32_t number)
 {
-    put_cell(rows, number < 0 ? CELL_NULL : type, number);
-    rows->has_names = true;
+    put_cell(rows, type, number < 0 ? NULL_CELL : number);
 }
 
 /* Bytes that are not UTF-8 are spelled \xNN, or Python and R could not read the store. */
@@ -100,9 +123,14 @@ void put_bytes(struct rows *rows, enum cell_type type, const void *data, size_t 
 char *valid_text(const char *text);
 
 /* Ends with a NUL. */
-static inline const char *cell_text(const struct rows *rows, const struct cell *cell)
+static inline const char *cell_text(const struct rows *rows, int64_t cell)
 {
-    return rows->bytes + cell->integer;
+    return rows->bytes + (cell >> 32);
+}
+
+static inline size_t cell_size(int64_t cell)
+{
+    return (size_t)(cell & UINT32_MAX);
 }
 
 /* Inserts a list of blocks of one width and frees them. `into` is as in "path (text)". Rows that

@@ -7,18 +7,10 @@
 
 #define POINTER_TYPE "rows"
 
-/* Most counters are 0 or NULL in every row so far, and a literal costs a fifth of a column. */
-enum column_use {
-    ALWAYS_NULL = CELL_NULL,
-    ALWAYS_0 = CELL_INTEGER,
-    ALWAYS_REAL_0 = CELL_REAL,
-    VARIES
-};
-
 struct cursor {
     sqlite3_vtab_cursor base;
     const struct rows *rows;
-    const struct cell *row;
+    const sqlite3_int64 *row;
 };
 
 static int connect_table(sqlite3 *db, void *context, int count, const char *const *arguments,
@@ -96,22 +88,27 @@ static int at_end(sqlite3_vtab_cursor *base)
 static int column(sqlite3_vtab_cursor *base, sqlite3_context *result, int number)
 {
     const struct cursor *cursor = (struct cursor *)base;
-    const struct cell *cell = &cursor->row[number];
-    if (!number && cursor->rows->appends && cursor->row != cursor->rows->cells)
-        return SQLITE_OK; /* SQLite numbers such a row itself, and then does not search for its
-                             place */
-    if (cell->type == CELL_INTEGER)
-        sqlite3_result_int64(result, cell->integer);
-    else if (cell->type == CELL_REAL)
-        sqlite3_result_double(result, cell->real);
-    else if (cell->type == CELL_OWNED)
-        sqlite3_result_int64(result, cursor->rows->base + cell->integer);
-    else if (cell->type == CELL_OWNER)
-        sqlite3_result_int64(result, STORE_OWNER(cursor->rows->base));
-    else if (cell->type == CELL_TEXT)
-        sqlite3_result_text(result, cell_text(cursor->rows, cell), (int)cell->size, SQLITE_STATIC);
-    else if (cell->type == CELL_BLOB)
-        sqlite3_result_blob(result, cell_text(cursor->rows, cell), (int)cell->size, SQLITE_STATIC);
+    const struct rows *rows = cursor->rows;
+    union parse_cell cell = {.integer = cursor->row[number]};
+    enum cell_type type = rows->columns[number].type;
+    /* SQLite numbers an appended row itself, and then does not search for its place. */
+    if ((cell.integer == NULL_CELL && type != CELL_BITS) ||
+        (!number && rows->appends && cursor->row != rows->cells))
+        return SQLITE_OK;
+    if (type == CELL_INTEGER || type == CELL_BITS)
+        sqlite3_result_int64(result, cell.integer);
+    else if (type == CELL_REAL)
+        sqlite3_result_double(result, cell.real);
+    else if (type == CELL_OWNED)
+        sqlite3_result_int64(result, rows->base + cell.integer);
+    else if (type == CELL_OWNER)
+        sqlite3_result_int64(result, STORE_OWNER(rows->base));
+    else if (type == CELL_TEXT)
+        sqlite3_result_text(result, cell_text(rows, cell.integer), (int)cell_size(cell.integer),
+                            SQLITE_STATIC);
+    else if (type == CELL_BLOB)
+        sqlite3_result_blob(result, cell_text(rows, cell.integer), (int)cell_size(cell.integer),
+                            SQLITE_STATIC);
     return SQLITE_OK;
 }
 
@@ -153,32 +150,17 @@ static void register_width(struct store *store, size_t width)
         store_out_of_memory(store);
 }
 
-static enum column_use use_of(const struct cell *cell)
-{
-    if (cell->type == CELL_NULL)
-        return ALWAYS_NULL;
-    return cell->type <= CELL_REAL && !cell->integer ? (enum column_use)cell->type : VARIES;
-}
-
 /* Notes the columns that are no longer constant, and returns whether there were any. */
-static bool update_shape(struct store_shape *shape, const struct rows *rows)
+static bool update_shape(struct store_shape *shape, struct rows *rows)
 {
-    uint8_t constant[SHAPED_COLUMNS];
-    size_t count = 0;
     bool changed = !shape->statement;
-    for (size_t i = 0; i < rows->width && i < SHAPED_COLUMNS; i++) {
-        if (!shape->statement)
-            shape->uses[i] = (uint8_t)(rows->cell_count ? use_of(&rows->cells[i]) : VARIES);
-        if (shape->uses[i] != VARIES)
-            constant[count++] = (uint8_t)i;
-    }
-    for (; rows && count; rows = rows->next) {
-        for (size_t row = 0; row < rows->cell_count; row += rows->width) {
-            for (size_t i = count; i-- > 0;) {
-                if (use_of(&rows->cells[row + constant[i]]) == shape->uses[constant[i]])
-                    continue;
-                shape->uses[constant[i]] = VARIES;
-                constant[i] = constant[--count];
+    for (bool first = changed; rows; rows = rows->next, first = false) {
+        rows_survey(rows);
+        for (size_t i = 0; i < rows->width && i < SHAPED_COLUMNS; i++) {
+            if (first) {
+                shape->uses[i] = (uint8_t)rows->columns[i].use;
+            } else if (shape->uses[i] != VARIES && shape->uses[i] != rows->columns[i].use) {
+                shape->uses[i] = VARIES;
                 changed = true;
             }
         }

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #define QUIET_TRIES 20 /* a commit holds the lock for a moment, which is not worth a message */
 
@@ -131,4 +132,11 @@ int cli_close_store(struct store *store, int status)
         status = cli_interrupted() ? EXIT_FAILED : cli_fail("%s", store->error);
     store_close(store);
     return status;
+}
+
+double clock_s(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }

@@ -64,6 +64,9 @@ int cli_interrupted(void);
 /* The status for main() to return: `status`, unless standard output could not be written. */
 int cli_finish(int status);
 
+/* Seconds on a clock that never jumps. */
+double clock_s(void);
+
 /* --db FILE, else $IOLOG_DB, else iolog.db. */
 extern const char *cli_db;
 #define CLI_DB_OPTION                                                                              \

@@ -32,13 +32,6 @@ struct pipeline {
     double commit_at, progress_at, turn_ends_at;
 };
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void clear_progress(struct pipeline *p)
 {
     if (p->progress_shown)
@@ -48,7 +41,7 @@ static void clear_progress(struct pipeline *p)
 
 static void tick(struct pipeline *p)
 {
-    double time = now();
+    double time = clock_s();
     if (pipeline_options.progress && time > p->progress_at) {
         int64_t inputs = p->counts->reported_before;
         for (int outcome = IMPORT_STORED; outcome < IMPORT_OUTCOMES; outcome++)
@@ -60,12 +53,12 @@ static void tick(struct pipeline *p)
     }
     if (!p->mid_input && time > p->commit_at) {
         writer_commit(p->writer);
-        double cost = COMMIT_COST * (now() - time);
+        double cost = COMMIT_COST * (clock_s() - time);
         if (time > p->turn_ends_at) {
             sqlite3_sleep(2 * STORE_WAIT_MS);
             p->turn_ends_at = time + TURN_S;
         }
-        p->commit_at = now() + (cost > COMMIT_S ? cost : COMMIT_S);
+        p->commit_at = clock_s() + (cost > COMMIT_S ? cost : COMMIT_S);
     }
 }
 
@@ -220,9 +213,9 @@ static void write_task(struct pipeline *p, const struct task *task)
 static void run(struct pipeline *p)
 {
     p->workers = workers_start(&pipeline_options.settings, pipeline_options.threads);
-    p->commit_at = now() + COMMIT_S;
-    p->progress_at = now() + PROGRESS_S;
-    p->turn_ends_at = now() + TURN_S;
+    p->commit_at = clock_s() + COMMIT_S;
+    p->progress_at = clock_s() + PROGRESS_S;
+    p->turn_ends_at = clock_s() + TURN_S;
     while (going_on(p)) {
         if (workers_room(p->workers) >= WORKERS_WINDOW / 2)
             fill_window(p);

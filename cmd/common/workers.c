@@ -3,7 +3,6 @@
 #include "cmd/common/cli.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -13,6 +12,8 @@
 #define CURRENT_BYTES ((size_t)1 << 20)
 #define MOMENT_NS 100000000L
 #define MOST_THREADS 64
+#define JUDGED_S 0.05
+#define STARVED_SHARE 0.4
 #define USEFUL_THREADS 4 /* more than this only wait for the one writer */
 
 struct slot {
@@ -38,7 +39,8 @@ struct workers {
     size_t bytes, stalled;
     atomic_bool stopping;
     struct slot slots[WORKERS_WINDOW];
-    size_t count, wanted;
+    size_t count, wanted, most;
+    double judged_at, waited_s;
     const struct import_settings *settings;
     struct worker workers[MOST_THREADS];
 };
@@ -99,12 +101,9 @@ static void *work(void *context)
 struct workers *workers_start(const struct import_settings *settings, int64_t threads)
 {
     struct workers *all = cli_need(calloc(1, sizeof *all));
-    cpu_set_t cpus;
-    if (!threads) {
-        threads = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
-        threads = threads < USEFUL_THREADS ? threads : USEFUL_THREADS;
-    }
-    all->wanted = (size_t)(threads < MOST_THREADS ? threads : MOST_THREADS);
+    all->wanted = (size_t)(!threads ? 1 : threads < MOST_THREADS ? threads : MOST_THREADS);
+    all->most = threads ? all->wanted : USEFUL_THREADS;
+    all->judged_at = clock_s();
     all->settings = settings;
     pthread_mutex_init(&all->lock, NULL);
     pthread_cond_init(&all->for_workers, NULL);
@@ -155,15 +154,8 @@ void workers_add(struct workers *all, const struct task *task)
     added->options.context = all;
 }
 
-/* Threads start as there is work for them, since most imports are of one file. */
-void workers_publish(struct workers *all)
+static void start_threads(struct workers *all)
 {
-    if (all->published == all->added)
-        return;
-    pthread_mutex_lock(&all->lock);
-    all->published = all->added;
-    pthread_cond_broadcast(&all->for_workers);
-    pthread_mutex_unlock(&all->lock);
     while (all->count < all->wanted && all->count < all->added) {
         struct worker *worker = &all->workers[all->count];
         *worker = (struct worker){.all = all};
@@ -173,10 +165,36 @@ void workers_publish(struct workers *all)
             continue;
         }
         digest_free(worker->digest);
-        all->wanted = all->count;
+        all->wanted = all->most = all->count;
         if (!all->count)
             exit(cli_fail("cannot start a thread"));
     }
+}
+
+void workers_publish(struct workers *all)
+{
+    if (all->published == all->added)
+        return;
+    pthread_mutex_lock(&all->lock);
+    all->published = all->added;
+    pthread_cond_broadcast(&all->for_workers);
+    pthread_mutex_unlock(&all->lock);
+    start_threads(all);
+}
+
+/* A thread is added only while the writer goes hungry, as it does on compressed text or a slow file
+ * system. Otherwise more threads just take its core. */
+static void note_wait(struct workers *all, double since)
+{
+    double now = clock_s();
+    all->waited_s += now - since;
+    if (now - all->judged_at < JUDGED_S)
+        return;
+    all->wanted +=
+        all->waited_s > STARVED_SHARE * (now - all->judged_at) && all->wanted < all->most;
+    all->judged_at = now;
+    all->waited_s = 0;
+    start_threads(all);
 }
 
 struct task *workers_current(struct workers *all)
@@ -188,7 +206,9 @@ struct import_batch *workers_collect(struct workers *all, bool *done)
 {
     struct slot *slot = current_slot(all);
     pthread_mutex_lock(&all->lock);
+    double waiting_since = 0;
     if (!slot->first && !slot->done) {
+        waiting_since = clock_s();
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + MOMENT_NS) / 1000000000L;
@@ -206,6 +226,8 @@ struct import_batch *workers_collect(struct workers *all, bool *done)
     slot->first = slot->last = NULL;
     slot->bytes = 0;
     pthread_mutex_unlock(&all->lock);
+    if (waiting_since)
+        note_wait(all, waiting_since);
     return batches;
 }
 

@@ -38,7 +38,7 @@ static void list_formats(void)
 static const struct cli_option options[] = {
     CLI_DB_OPTION,
     {"quiet", 'q', NULL, "print only failures", cli_flag, &quiet, 0},
-    {"threads", 'j', "N", "parsing threads (default: the CPUs, up to 4)", take_threads,
+    {"threads", 'j', "N", "parsing threads (default: as needed, up to 4)", take_threads,
      &pipeline_options.threads, 0},
     {"since", 0, "DATE", "leave out jobs that started before then", cli_date,
      &pipeline_options.settings.since, 0},

@@ -158,3 +158,10 @@ Test(import, wrong_calls_exit_with_2)
     for (size_t i = 0; i < sizeof calls / sizeof calls[0]; i++)
         cr_expect_eq(run("iolog-import %s", calls[i]).status, 2, "%s", calls[i]);
 }
+
+Test(import, the_number_of_threads_changes_nothing)
+{
+    run("iolog-import -j 1 testdata; iolog-import -j 7 --db $T/seven.db testdata");
+    assert_query("SELECT count(*) > 10 FROM jobs", "1");
+    assert_same(all_views("seven.db"), all_views("iolog.db"), "-j 7");
+}

@@ -16,7 +16,7 @@ void digest_heatmap(struct digest *digest, const struct parse_heatmap *heatmap)
     put_integer(rows, (int64_t)heatmap->bins);
     put_owned(rows, first_bin);
     put_named(rows, CELL_NAME, name);
-    put_cell(rows, CELL_INTEGER, (int64_t)heatmap->record_id);
+    put_cell(rows, CELL_BITS, (int64_t)heatmap->record_id);
 
     int64_t sums[2] = {0, 0};
     for (size_t bin = 0; bin < heatmap->bins; bin++) {
@@ -86,19 +86,25 @@ void digest_counters(struct digest *digest, const struct parse_counters *counter
     put_cell(rows, CELL_OWNER, 0);
     put_named(rows, CELL_NAME, name);
     put_integer(rows, counters->rank);
-    put_cell(rows, CELL_INTEGER, (int64_t)counters->record_id);
-    for (size_t i = 0; i < module->counter_count; i++) {
-        union parse_cell value = counters->values[i];
+    put_cell(rows, CELL_BITS, (int64_t)counters->record_id);
+    /* Integers, which are most, are cells as they stand, and their columns keep their type. */
+    size_t first = rows->column, start = rows->cell_count, count = module->counter_count;
+    memcpy(&rows->cells[start], counters->values, count * sizeof *rows->cells);
+    for (size_t i = 0; i < count; i++) {
         enum parse_counter_type type = module->counters[i].type;
-        if (type == PARSE_INTEGER)
-            put_integer(rows, value.integer);
-        else if (type == PARSE_REAL)
+        if (type == PARSE_INTEGER && start != first)
+            continue;
+        union parse_cell value = counters->values[i];
+        rows->column = first + i;
+        rows->cell_count = start + i;
+        if (type == PARSE_REAL)
             put_real(rows, value.real);
-        else if (type == PARSE_UNSIGNED)
-            put_cell(rows, CELL_INTEGER, value.integer);
-        else
+        else if (type == PARSE_TEXT)
             put_text(rows, value.text);
+        else
+            put_cell(rows, type == PARSE_UNSIGNED ? CELL_BITS : CELL_INTEGER, value.integer);
     }
+    rows->cell_count = start + count;
 }
 
 void digest_warning(struct digest *digest, const struct parse_warning *warning)

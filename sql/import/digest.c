@@ -62,6 +62,7 @@ static bool deliver(struct digest *digest, bool last)
         if (!rows)
             continue;
         digest->tables[table].last_cells = rows->cell_count;
+        rows_survey(rows);
         rows->table = table;
         rows->next = batch->facts;
         batch->facts = rows;
@@ -90,7 +91,7 @@ struct rows *digest_row_at(struct digest *digest, size_t table, size_t width, in
         return NULL;
     if (input->pending_bytes > BATCH_BYTES && !deliver(digest, false))
         return NULL;
-    input->pending_bytes += width * sizeof(struct cell);
+    input->pending_bytes += width * sizeof(sqlite3_int64);
     struct digest_table *held = &digest->tables[table];
     struct rows *rows = held->rows
                             ? rows_begin(&held->rows, width)

@@ -41,16 +41,16 @@ void intern_names(struct writer *writer, struct rows *names)
     int64_t *ids = names ? extend(writer, &writer->names, names) : NULL;
     struct rows *unknown = NULL;
     for (size_t i = 0; ids && i < names->cell_count; i++) {
-        const struct cell *cell = &names->cells[i];
-        ids[i] = recall(&writer->names, cell_text(names, cell), cell->size);
+        int64_t cell = names->cells[i];
+        ids[i] = recall(&writer->names, cell_text(names, cell), cell_size(cell));
         if (ids[i] == PARSE_NONE && rows_begin(&unknown, 1))
-            put_bytes(unknown, CELL_TEXT, cell_text(names, cell), cell->size);
+            put_bytes(unknown, CELL_TEXT, cell_text(names, cell), cell_size(cell));
     }
     int64_t count = unknown ? (int64_t)unknown->cell_count : 0;
     bool all_new = rows_insert(store, "path (text)", unknown) == count;
     int64_t next = sqlite3_last_insert_rowid(store->db) - count + 1;
     for (size_t i = 0; ids && i < names->cell_count; i++) {
-        const char *text = cell_text(names, &names->cells[i]);
+        const char *text = cell_text(names, names->cells[i]);
         if (ids[i] != PARSE_NONE)
             continue;
         ids[i] = all_new && count-- > 0
@@ -62,7 +62,7 @@ void intern_names(struct writer *writer, struct rows *names)
         if (ids[i] > UINT32_MAX)
             store_fail(store, "%s: full: a store holds at most 2^32 paths", store->path);
         if (!writer->in_savepoint)
-            remember(&writer->names, text, names->cells[i].size, ids[i]);
+            remember(&writer->names, text, cell_size(names->cells[i]), ids[i]);
     }
     rows_free(names);
 }
@@ -73,12 +73,12 @@ void intern_places(struct writer *writer, struct rows *places)
     int64_t *ids = places ? extend(writer, &writer->places, places) : NULL;
     for (size_t at = 0; ids && at < places->cell_count; at += places->width, ids++) {
         /* The parts lie one after another, so together they make a key. */
-        const struct cell *cells = &places->cells[at], *last = &cells[places->width - 1];
-        const char *key = cell_text(places, cells);
-        size_t size = (size_t)(cell_text(places, last) - key) + last->size;
+        const sqlite3_int64 *cells = &places->cells[at], last = cells[places->width - 1];
+        const char *key = cell_text(places, cells[0]);
+        size_t size = (size_t)(cell_text(places, last) - key) + cell_size(last);
         if ((*ids = recall(&writer->places, key, size)) != PARSE_NONE)
             continue;
-        const char *pattern = cell_text(places, &cells[1]), *mount = cell_text(places, &cells[2]);
+        const char *pattern = cell_text(places, cells[1]), *mount = cell_text(places, cells[2]);
         *ids = store_scalar(
             store, store_query(store,
                                "SELECT id FROM place"

@@ -88,8 +88,8 @@ void digest_finish_log(struct digest *digest)
     put_integer(rows, run->merged);
     put_integer(rows, run->complete_copy);
     put_integer(rows, run->exact_start);
-    put_cell(rows, CELL_INTEGER, (int64_t)run->origin);
-    put_cell(rows, CELL_INTEGER, (int64_t)run->content);
+    put_cell(rows, CELL_BITS, (int64_t)run->origin);
+    put_cell(rows, CELL_BITS, (int64_t)run->content);
     put_integer(rows, input->records);
     put_io(digest, rows);
     free(program);

@@ -84,26 +84,39 @@ static int32_t number_for(struct merge *merge, enum cell_type type, int64_t id)
     return number;
 }
 
+static enum cell_type type_of(sqlite3_value *value, enum cell_type id, enum cell_type so_far)
+{
+    int type = sqlite3_value_type(value);
+    if (type == SQLITE_NULL || id != CELL_NULL)
+        return type == SQLITE_NULL ? CELL_NULL : id;
+    if (type == SQLITE_INTEGER)
+        return so_far == CELL_BITS || sqlite3_value_int64(value) == NULL_CELL ? CELL_BITS
+                                                                              : CELL_INTEGER;
+    return type == SQLITE_FLOAT ? CELL_REAL : type == SQLITE_TEXT ? CELL_TEXT : CELL_BLOB;
+}
+
 static void copy_cells(struct merge *merge, const struct table_copy *copy, struct rows *rows)
 {
     for (size_t i = 1; i < copy->width; i++) {
         sqlite3_value *value = sqlite3_column_value(copy->rows, (int)i);
-        enum cell_type id = copy->types[i];
-        int type = sqlite3_value_type(value);
-        if (type == SQLITE_NULL)
-            put_cell(rows, CELL_NULL, 0);
-        else if (id >= CELL_NAME)
-            put_named(rows, id, number_for(merge, id, sqlite3_value_int64(value)));
-        else if (id != CELL_NULL)
-            put_cell(rows, id, sqlite3_value_int64(value) & UINT32_MAX);
-        else if (type == SQLITE_INTEGER)
-            put_cell(rows, CELL_INTEGER, sqlite3_value_int64(value));
-        else if (type == SQLITE_FLOAT)
+        enum cell_type so_far = rows->columns[i].type,
+                       type = type_of(value, copy->types[i], so_far);
+        /* Only damage mixes types in a column. */
+        if (type == CELL_NULL || (so_far != CELL_NULL && type != so_far &&
+                                  !(type == CELL_BITS && so_far == CELL_INTEGER)))
+            put_null(rows);
+        else if (type == CELL_INTEGER || type == CELL_BITS)
+            put_cell(rows, type, sqlite3_value_int64(value));
+        else if (type == CELL_REAL)
             put_real(rows, sqlite3_value_double(value));
-        else if (type == SQLITE_TEXT)
+        else if (type == CELL_TEXT)
             put_text(rows, (const char *)sqlite3_value_text(value));
-        else
+        else if (type == CELL_BLOB)
             put_blob(rows, sqlite3_value_blob(value), (size_t)sqlite3_value_bytes(value));
+        else if (type >= CELL_NAME)
+            put_named(rows, type, number_for(merge, type, sqlite3_value_int64(value)));
+        else
+            put_cell(rows, type, sqlite3_value_int64(value) & UINT32_MAX);
     }
 }
 
@@ -140,7 +153,7 @@ static void copy_log(struct merge *merge, int64_t input)
         copy_cells(merge, copy, rows);
         for (size_t i = 0; !merge->digest->settings->keep_events && i < copy->width; i++)
             if (strcmp(sqlite3_column_name(copy->rows, (int)i), "events") == 0)
-                rows->cells[i].integer = 0;
+                rows->cells[i] = 0;
     }
 }
 

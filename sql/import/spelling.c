@@ -21,32 +21,39 @@ static const char *format_suffix(const char *path)
     return strlen(dot) <= strlen(".hdf5") && strspn(digits, DIGITS) <= 1 ? dot : NULL;
 }
 
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 static bool is_hex(char c)
 {
-    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
+    return is_digit(c) || (c >= 'a' && c <= 'f');
 }
 
 void path_pattern(const char *path, char *pattern)
 {
-    const char *suffix = format_suffix(path);
-    const char *at = path;
-    while (*at && at != suffix) {
-        const char *end = at;
-        bool has_digit = false;
-        for (; is_hex(*end); end++)
-            has_digit |= *end <= '9';
-        if (has_digit && end - at >= SHORTEST_HEX_ID && !isalpha((unsigned char)*end) &&
-            (at == path || !isalpha((unsigned char)at[-1]))) {
-            *pattern++ = '#';
-            at = end;
+    const char *suffix = format_suffix(path), *at = path;
+    for (const char *copied = path; *at && at != suffix;) {
+        if (!is_digit(*at)) {
+            *pattern++ = *at++;
             continue;
         }
-        for (end += end == at; at < end; at++) {
-            if (!isdigit((unsigned char)*at))
-                *pattern++ = *at;
-            else if (!isdigit((unsigned char)at[1]))
-                *pattern++ = '#';
+        const char *start = at, *end = at;
+        while (start > copied && is_hex(start[-1]))
+            start--;
+        while (is_hex(*end))
+            end++;
+        if (end - start >= SHORTEST_HEX_ID && !isalpha((unsigned char)*end) &&
+            (start == path || !isalpha((unsigned char)start[-1]))) {
+            pattern -= at - start;
+            *pattern++ = '#';
+            at = end;
         }
+        for (; at < end; at++)
+            if (!is_digit(*at) || !is_digit(at[1]))
+                *pattern++ = (char)(is_digit(*at) ? '#' : *at);
+        copied = at;
     }
     memcpy(pattern, at, strlen(at) + 1);
 }

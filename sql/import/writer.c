@@ -47,15 +47,15 @@ static void flush(struct writer *writer)
 
 static void resolve_names(const struct writer *writer, struct rows *rows)
 {
-    /* Names stand in the first columns of every table. */
-    size_t columns = rows->width < 8 ? rows->width : 8;
-    for (size_t row = 0; row < rows->cell_count; row += rows->width) {
-        for (struct cell *cell = &rows->cells[row]; cell < &rows->cells[row + columns]; cell++) {
-            if (cell->type < CELL_NAME)
-                continue;
-            const struct id_map *map = cell->type == CELL_NAME ? &writer->names : &writer->places;
-            *cell = (struct cell){.type = CELL_INTEGER, .integer = map->ids[cell->integer]};
-        }
+    for (size_t column = 0; column < rows->width; column++) {
+        uint16_t *type = &rows->columns[column].type;
+        if (*type < CELL_NAME)
+            continue;
+        const struct id_map *map = *type == CELL_NAME ? &writer->names : &writer->places;
+        for (size_t at = column; at < rows->cell_count; at += rows->width)
+            if (rows->cells[at] != NULL_CELL)
+                rows->cells[at] = map->ids[rows->cells[at]];
+        *type = CELL_INTEGER;
     }
 }
 
@@ -76,8 +76,7 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
         struct rows *rows = batch->facts;
         batch->facts = rows->next;
         rows->base = STORE_FIRST_ID(writer->input);
-        if (rows->has_names)
-            resolve_names(writer, rows);
+        resolve_names(writer, rows);
         hold(writer, &writer->pending[rows->table], rows);
     }
     if (batch->log) {

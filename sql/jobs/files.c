@@ -33,14 +33,14 @@ struct file {
 
 static void add_row(struct file *file, sqlite3_stmt *row)
 {
-    int64_t counts = store_integer(row, COUNTS), kind = store_integer(row, KIND);
+    int64_t counts = sqlite3_column_int64(row, COUNTS), kind = sqlite3_column_int64(row, KIND);
     if (file->place == PARSE_NONE || kind > file->kind) {
-        file->place = store_integer(row, PLACE);
+        file->place = sqlite3_column_int64(row, PLACE);
         file->kind = (uint8_t)((uint64_t)kind % STORE_KINDS);
     }
-    add_count(&file->processes, store_integer(row, PROCESSES));
+    add_count(&file->processes, sqlite3_column_int64(row, PROCESSES));
     /* A short layer that does not count may still be why another does. */
-    file->incomplete |= store_integer(row, INCOMPLETE) != 0;
+    file->incomplete |= sqlite3_column_int64(row, INCOMPLETE) != 0;
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
         if (counts & 1 << op) {
             add_count(&file->bytes[op], store_integer(row, BYTES + op));
@@ -169,7 +169,7 @@ static void sum_adjacent(struct summing *summing, sqlite3_stmt *row)
 {
     struct file file = {.path = 0};
     while (store_step(summing->derived->store, row)) {
-        uint32_t path = (uint32_t)store_integer(row, PATH);
+        uint32_t path = (uint32_t)sqlite3_column_int64(row, PATH);
         if (file.path && file.path != path)
             finish_file(summing, &file);
         if (file.path != path)
@@ -198,7 +198,7 @@ static bool sum_in_memory(struct summing *summing, const int64_t *logs, size_t c
     for (size_t i = 0; i < count && files.count <= FILES_IN_MEMORY; i++) {
         sqlite3_stmt *row = rows_of_log(store, logs[i]);
         while (files.count <= FILES_IN_MEMORY && store_step(store, row)) {
-            uint32_t path = (uint32_t)store_integer(row, PATH);
+            uint32_t path = (uint32_t)sqlite3_column_int64(row, PATH);
             size_t before = files.count;
             int32_t number = parse_index_add(&files, &path, sizeof path);
             if (number < 0) {

@@ -220,7 +220,7 @@ void put_fields(struct rows *rows, const struct parse_job *record, const enum pa
                                 FIELD_BIT(PARSE_GPU_LOAD) | ~(FIELD_BIT(PARSE_GPU_ENERGY_J) - 1);
     for (const enum parse_field *field = fields; field < fields + count; field++) {
         if (!has_field(record, *field))
-            put_cell(rows, CELL_NULL, 0);
+            put_null(rows);
         else if (*field < PARSE_TEXT_FIELDS)
             put_text(rows, record->value[*field].text);
         else if (fractional & FIELD_BIT(*field))
