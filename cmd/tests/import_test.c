@@ -165,3 +165,16 @@ Test(import, the_number_of_threads_changes_nothing)
     assert_query("SELECT count(*) > 10 FROM jobs", "1");
     assert_same(all_views("seven.db"), all_views("iolog.db"), "-j 7");
 }
+
+Test(import, binary_data_in_a_folder_is_of_no_known_format)
+{
+    uint64_t seed = 5;
+    run_ok("mkdir $T/data");
+    for (int file = 0; file < 200; file++) {
+        static char data[1 << 16];
+        for (size_t i = 0; i < sizeof data; i++)
+            data[i] = (char)(next_random(&seed) >> 16);
+        write_scratch(text_of("data/%dx", file), data, sizeof data);
+    }
+    assert_holds(run("iolog-import $T/data").err, "skipped 200 of no known format.");
+}

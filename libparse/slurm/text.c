@@ -115,6 +115,15 @@ static bool note_first_record(void *context, enum parse_kind kind, const void *r
     return false;
 }
 
+/* Among enough binary data, some stretch always passes for a row with no header. */
+static bool is_plain_text(const struct source *source)
+{
+    for (size_t i = 0; i < source->head_size; i++)
+        if ((unsigned char)source->head[i] < '\a')
+            return false;
+    return true;
+}
+
 /* Walks the head up to its first record, if it has one of the markers. */
 static int bid_for(enum parse_authority form, const char *const *markers,
                    const struct source *source, const struct parse_options *options)
@@ -132,7 +141,9 @@ static int bid_for(enum parse_authority form, const char *const *markers,
     read_text(&head, &reading);
     if (first != PARSE_FROM_PROFILE)
         return first == form ? RECORD_BID : 0;
-    return form == PARSE_FROM_SACCT && reading.status != PARSE_UNKNOWN ? REFUSAL_BID : 0;
+    return form == PARSE_FROM_SACCT && reading.status != PARSE_UNKNOWN && is_plain_text(source)
+               ? REFUSAL_BID
+               : 0;
 }
 
 static const char *const table_markers[] = {"JobID|",   "|JobID",   "JobID,", "JobID  ",
