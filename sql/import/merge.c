@@ -204,6 +204,7 @@ static bool copy_inputs(struct merge *merge)
 {
     const struct import_settings *settings = merge->digest->settings;
     struct store model;
+    store_exec(&merge->store, "PRAGMA cache_size = -2048"); /* most pages are read once */
     if (!store_open(&model, NULL, STORE_TEMPORARY, NULL))
         store_fail(&merge->store, "%s", model.error);
     open_table(merge, &model, "log", &merge->log);
