@@ -45,20 +45,23 @@ static void create_raw(struct store *store, const struct parse_module *module)
         else
             sqlite3_str_appendf(columns, ",%s", counter->name);
     }
+    char *table_text = sqlite3_str_finish(table), *columns_text = sqlite3_str_finish(columns);
     /* A dump of events holds the headers of the DXT records and nothing else. */
     const char *shown = strncmp(module->name, "dxt", 3) == 0 ? "IS NOT NULL" : "= jl.log";
     store_exec(store,
                "CREATE TABLE raw_%s (id INTEGER PRIMARY KEY, log INTEGER, name_ INTEGER, rank_, "
-               "record_%z);"
+               "record_%s);"
                "CREATE VIEW darshan_%s AS\n-- %s\n"
                "SELECT j.id job, j.job_id, jl.shown_as log, p.text path, r.rank_ rank,"
-               " CAST(printf('%%u', r.record_) AS TEXT) record_id%z\n"
+               " CAST(printf('%%u', r.record_) AS TEXT) record_id%s\n"
                "FROM job j JOIN job_log jl ON jl.job = j.id AND jl.shown_as %s\n"
                "JOIN raw_%s r ON r.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff"
                " AND r.log = jl.log\n"
                "LEFT JOIN path p ON p.id = r.name_",
-               module->name, sqlite3_str_finish(table), module->name, module->summary,
-               sqlite3_str_finish(columns), shown, module->name);
+               module->name, table_text, module->name, module->summary, columns_text, shown,
+               module->name);
+    sqlite3_free(table_text);
+    sqlite3_free(columns_text);
 }
 
 bool schema_create(struct store *store)

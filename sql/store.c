@@ -211,7 +211,10 @@ static bool check_version(struct store *store, enum store_mode mode)
     int64_t version = stored_version(store);
     if (version == 0 && mode >= STORE_CREATE) {
         /* An empty store has nothing to lose, and the first import syncs the whole file. */
-        store_exec(store, "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; BEGIN IMMEDIATE");
+        store_exec(store,
+                   "PRAGMA page_size = 16384; PRAGMA cache_size = -%d; PRAGMA synchronous = OFF; "
+                   "BEGIN IMMEDIATE",
+                   CACHE_KIB);
         if (stored_version(store) == 0)
             schema_create(store);
         store_exec(store, "COMMIT; PRAGMA synchronous = FULL");

@@ -205,8 +205,10 @@ static bool copy_inputs(struct merge *merge)
     const struct import_settings *settings = merge->digest->settings;
     struct store model;
     store_exec(&merge->store, "PRAGMA cache_size = -2048"); /* most pages are read once */
-    if (!store_open(&model, NULL, STORE_TEMPORARY, NULL))
+    if (!store_open(&model, NULL, STORE_TEMPORARY, NULL)) {
         store_fail(&merge->store, "%s", model.error);
+        merge->store.failure = SQLITE_IOERR;
+    }
     open_table(merge, &model, "log", &merge->log);
     for (size_t table = 0; table < merge->digest->table_count; table++) {
         char name[TABLE_NAME_BYTES];
@@ -237,8 +239,8 @@ bool digest_store(struct digest *digest, const struct parse_end *file)
         return digest_close(digest, &end);
     merge->digest = digest;
     struct store *store = &merge->store;
-    bool opened = store_open(store, file->path, STORE_READ, settings->keep_waiting) &&
-                  store_copy_if_busy(store);
+    if (store_open(store, file->path, STORE_READ, settings->keep_waiting))
+        store_copy_if_busy(store);
     if (settings->as_job != PARSE_NONE || settings->cluster || settings->timezone ||
         settings->fields)
         store_fail(store, "a store's inputs keep the labels that they were imported with, so "
@@ -249,12 +251,11 @@ bool digest_store(struct digest *digest, const struct parse_end *file)
         const char *cause = store->error;
         if (strncmp(cause, file->path, strlen(file->path)) == 0 && cause[strlen(file->path)] == ':')
             cause += strlen(file->path) + 2;
+        bool damaged = store->failure == SQLITE_CORRUPT || store->failure == SQLITE_NOTADB ||
+                       (usable && store->failure <= SQLITE_ERROR);
         char message[STORE_ERROR_BYTES + 32];
-        snprintf(message, sizeof message, "%s%s",
-                 usable || (!opened && store->failure == SQLITE_CORRUPT) ? "the store is damaged: "
-                                                                         : "",
-                 cause);
-        end.status = store->failure == SQLITE_BUSY ? PARSE_SYSTEM : PARSE_CORRUPT;
+        snprintf(message, sizeof message, "%s%s", damaged ? "the store is damaged: " : "", cause);
+        end.status = damaged ? PARSE_CORRUPT : PARSE_SYSTEM;
         end.message = message;
         free(digest->input.path); /* the fault is the store's, not that of the input under way */
         digest->input.path = digest->input.batch ? strdup(file->path) : NULL;
