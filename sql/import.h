@@ -1,5 +1,5 @@
-/* Importing, in two halves. A digest turns one thread's records, or another store, into batches of
- * rows. The writer stores batches, one input at a time, each whole or not at all. */
+/* Importing, in two halves. A digest turns one thread's records into batches of rows. The writer
+ * stores batches, one input at a time, each whole or not at all, and merges other stores. */
 #ifndef IOLOG_IMPORT_H
 #define IOLOG_IMPORT_H
 
@@ -9,10 +9,9 @@ struct import_settings {
     int64_t as_job; /* PARSE_NONE if not given, as are the others */
     const char *cluster, *timezone, *fields;
     double since;
-    const char *shard;
+    int64_t shard, shards; /* share K of N; N is 0 without --shard */
     bool keep_events, keep_counters;
-    bool (*keep_waiting)(const struct store *store, int tries); /* for a store that is an input */
-    const char *directory;                                      /* that relative paths start from */
+    const char *directory; /* that relative paths start from */
 };
 
 enum import_outcome {
@@ -31,10 +30,10 @@ enum import_outcome {
 /* The columns of table input. */
 struct input_facts {
     const char *format;
-    const char *labels; /* NULL for those of this import */
+    const char *labels; /* the writer adds those of this import */
     int64_t bytes, name_facts;
     uint8_t hash[16];
-    bool has_hash, detail;
+    bool detail;
 };
 
 /* Some or all of one input. */
@@ -43,11 +42,12 @@ struct import_batch {
     size_t size;               /* bytes held */
     bool first, last, restart;
     char *path;
-    struct input_facts input; /* if a reader took it; the batch owns the texts */
+    struct input_facts input; /* if a reader took it; the batch owns the format */
     /* Set in the last. */
     enum import_outcome outcome;
     char *message;
     bool member, is_log, incomplete, partly_too_old;
+    bool is_store; /* of no known format, and for writer_merge() */
 
     struct rows *names, *places, *log, *facts;
 };
@@ -72,6 +72,10 @@ enum import_outcome writer_take(struct writer *writer, struct import_batch *batc
 void writer_abandon(struct writer *writer);
 /* Between inputs: rebuilds the changed jobs and commits. */
 bool writer_commit(struct writer *writer);
+/* Commits, but leaves new inputs out of the views until the next writer_commit(). */
+bool writer_save(struct writer *writer);
+/* Whether the latest inputs are all of one large job, of which more may be coming. */
+bool writer_is_mid_job(struct writer *writer);
 /* What is not committed is lost. */
 void writer_close(struct writer *writer);
 
@@ -89,6 +93,17 @@ bool writer_recall(struct writer *writer, const struct parse_file *file,
  * last call. */
 void writer_remember(struct writer *writer, const struct parse_file *file,
                      const struct import_memory *memory);
+
+struct merge_result {
+    int64_t outcomes[IMPORT_OUTCOMES], incomplete; /* of its inputs */
+    bool partly_too_old;
+    enum import_outcome failure; /* of the store as a whole, or 0 */
+    char message[STORE_ERROR_BYTES + 32];
+};
+/* Between inputs: copies in another store, whole or not at all, and remembers its file unless that
+ * failed. Shards go fastest in the order of their numbers. */
+void writer_merge(struct writer *writer, const struct parse_file *file,
+                  struct merge_result *result);
 
 /* `path` from the root, without . and .. and as valid text; to be freed. */
 char *import_full_path(const char *directory, const char *path);

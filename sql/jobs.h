@@ -5,18 +5,19 @@
 #include "sql/store.h"
 
 struct job_changes {
-    int64_t first_new_input;
     int64_t *buckets; /* that lost a claim */
     size_t count, capacity;
 };
 
-/* Regroups and sums every bucket that changed, and empties the list. New jobs get their keys in the
- * order of their inputs. */
+/* Regroups and sums every bucket that lost a claim or has a new input, and empties the list. New
+ * jobs get their keys in the order of their inputs. */
 bool jobs_rebuild(struct store *store, struct job_changes *changes);
 
 /* Deletes a range of claims, with their series. */
 bool jobs_delete_claims(struct store *store, int64_t first, int64_t last,
                         struct job_changes *changes);
+/* For an input that lacks some of its file's jobs: importing the file again then brings them in. */
+bool jobs_mark_trimmed(struct store *store, int64_t input);
 /* Deletes an input with all its facts. */
 bool jobs_delete_input(struct store *store, int64_t input, struct job_changes *changes);
 

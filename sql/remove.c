@@ -78,31 +78,31 @@ static void remove_from_input(struct store *store, struct removal *removal, cons
     }
     for (size_t i = 0; i < count; i++)
         jobs_delete_claims(store, claims[i], claims[i], changes);
-    /* It no longer is what its file holds, so importing that again brings the jobs back. */
-    store_run(store, store_query(store, "UPDATE input SET hash = NULL WHERE id = ?", "i", input));
+    jobs_mark_trimmed(store, input);
 }
 
 /* Names say what a user worked on, so they go with the last row that needs them. */
 static void drop_unused_names(struct store *store)
 {
-    store_exec(store, "CREATE TEMP TABLE used (id INTEGER PRIMARY KEY)");
-    static const char *const users[] = {"file_io", "chunk", "heat", "stripe"};
-    for (size_t i = 0; i < sizeof users / sizeof users[0]; i++)
-        store_exec(store, "INSERT OR IGNORE INTO used SELECT path FROM %s WHERE path NOT NULL",
-                   users[i]);
-    for (size_t table = TABLE_FIRST_RAW; table < fact_table_count(); table++) {
-        char name[TABLE_NAME_BYTES];
-        store_exec(store, "INSERT OR IGNORE INTO used SELECT name_ FROM %s WHERE name_ NOT NULL",
-                   fact_table_name(table, name));
-    }
-    store_exec(store, "DELETE FROM path WHERE id NOT IN used; DROP TABLE used;"
-                      "DELETE FROM place WHERE id NOT IN (SELECT place FROM file_io)");
+    schema_note_used_names(store, "main", fact_table_count(), 0, STORE_MOST_INPUTS);
+    store_exec(store, "DELETE FROM path WHERE id NOT IN used_path;"
+                      "DELETE FROM place WHERE id NOT IN used_place");
+    schema_forget_used_names(store);
+}
+
+bool removal_begin(struct store *store)
+{
+    struct job_changes changes = {0};
+    store_exec(store, "BEGIN IMMEDIATE");
+    jobs_rebuild(store, &changes);
+    free(changes.buckets);
+    return store_ok(store);
 }
 
 bool store_remove(struct store *store, struct removal *removal)
 {
     struct doomed doomed = {.store = store};
-    struct job_changes changes = {.first_new_input = INT32_MAX};
+    struct job_changes changes = {0};
     find_claims(store, removal, &doomed);
     if (!removal->dry_run)
         store_exec(store, "CREATE TEMP TABLE removed (id INTEGER PRIMARY KEY)");

@@ -16,6 +16,8 @@ struct removal {
     int64_t inputs, trimmed_inputs; /* set by store_remove() */
 };
 
+/* Takes the lock, and makes the jobs of a merge that was killed, so that they can be selected. */
+bool removal_begin(struct store *store);
 /* Call it inside a transaction. */
 bool store_remove(struct store *store, struct removal *removal);
 

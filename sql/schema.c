@@ -77,3 +77,34 @@ bool schema_create(struct store *store)
     return store_exec(store, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                       STORE_APPLICATION_ID, STORE_VERSION);
 }
+
+static void note_used(struct store *store, const char *kind, const char *column,
+                      const char *database, size_t table, const int64_t inputs[2])
+{
+    char name[TABLE_NAME_BYTES], sql[256];
+    sqlite3_snprintf(sizeof sql, sql,
+                     "INSERT OR IGNORE INTO used_%s SELECT %s FROM %s.%s WHERE %s NOT NULL"
+                     " AND id BETWEEN ?1 << 32 AND (?2 << 32) + 0xffffffff",
+                     kind, column, database, fact_table_name(table, name), column);
+    store_run(store, store_query(store, sql, "ii", inputs[0], inputs[1]));
+}
+
+bool schema_note_used_names(struct store *store, const char *database, size_t tables,
+                            int64_t first_input, int64_t last_input)
+{
+    static const enum fact_table naming[] = {TABLE_FILE_IO, TABLE_CHUNK, TABLE_HEAT, TABLE_STRIPE};
+    const int64_t inputs[] = {first_input, last_input};
+    store_exec(store, "CREATE TEMP TABLE IF NOT EXISTS used_path (id INTEGER PRIMARY KEY);"
+                      "CREATE TEMP TABLE IF NOT EXISTS used_place (id INTEGER PRIMARY KEY)");
+    note_used(store, "place", "place", database, TABLE_FILE_IO, inputs);
+    for (size_t i = 0; i < sizeof naming / sizeof naming[0]; i++)
+        note_used(store, "path", "path", database, naming[i], inputs);
+    for (size_t table = TABLE_FIRST_RAW; table < tables; table++)
+        note_used(store, "path", "name_", database, table, inputs);
+    return store_ok(store);
+}
+
+bool schema_forget_used_names(struct store *store)
+{
+    return store_exec(store, "DROP TABLE used_path; DROP TABLE used_place");
+}

@@ -31,4 +31,10 @@ const char *fact_table_name(size_t table, char name[TABLE_NAME_BYTES]);
 
 bool schema_create(struct store *store);
 
+/* Adds to the temporary tables used_path and used_place the ids that a range of inputs needs, in
+ * the first `tables` fact tables of a database such as "main". */
+bool schema_note_used_names(struct store *store, const char *database, size_t tables,
+                            int64_t first_input, int64_t last_input);
+bool schema_forget_used_names(struct store *store);
+
 #endif

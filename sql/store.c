@@ -5,6 +5,7 @@
 #include "sql/sum.h"
 #include "sql/texts.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -52,7 +53,30 @@ bool store_fail_sqlite(struct store *store)
 
 bool store_out_of_memory(struct store *store)
 {
+    store->failure = store->failed ? store->failure : SQLITE_NOMEM;
     return store_fail(store, "out of memory");
+}
+
+bool store_fail_full(struct store *store)
+{
+    store->failure = store->failed ? store->failure : SQLITE_FULL;
+    return store_fail(store, "%s: full: a store holds at most 2^31 inputs and 2^32 paths",
+                      store->path);
+}
+
+const char *store_cause(const struct store *store)
+{
+    size_t size = store->path ? strlen(store->path) : 0;
+    bool named = size && strncmp(store->error, store->path, size) == 0 && store->error[size] == ':';
+    return named ? store->error + size + strlen(": ") : store->error;
+}
+
+void store_recover(struct store *store)
+{
+    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(store->db, each));)
+        sqlite3_reset(each);
+    store->failed = false;
+    store->failure = SQLITE_OK;
 }
 
 bool store_exec(struct store *store, const char *format, ...)
@@ -161,14 +185,17 @@ bool store_is_store(const char *path)
     enum {
         ID_AT = 68
     };
-    char header[ID_AT + 4];
+    struct {
+        char start[ID_AT];
+        uint32_t id;
+    } header;
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
-    bool whole = pread(fd, header, sizeof header, 0) == sizeof header;
+    bool whole = pread(fd, &header, sizeof header, 0) == sizeof header;
     close(fd);
-    return whole && memcmp(header, "SQLite format 3", 16) == 0 &&
-           memcmp(header + ID_AT, "iolg", 4) == 0;
+    return whole && memcmp(header.start, "SQLite format 3", 16) == 0 &&
+           be32toh(header.id) == STORE_APPLICATION_ID;
 }
 
 static bool check_file(struct store *store, enum store_mode mode)
@@ -262,33 +289,14 @@ bool store_open(struct store *store, const char *path, enum store_mode mode,
                               : store_ok(store);
 }
 
-bool store_copy_if_busy(struct store *store)
+bool store_is_being_written(struct store *store)
 {
     sqlite3_file *file = NULL;
     int busy = 0;
+    stored_version(store); /* takes the lock for reading */
     if (store_ok(store))
         sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    if (!file || file->pMethods->xCheckReservedLock(file, &busy) != SQLITE_OK || !busy)
-        return store_ok(store);
-    struct store copy;
-    if (store_open(&copy, NULL, STORE_TEMPORARY, NULL)) {
-        sqlite3_backup *backup = sqlite3_backup_init(copy.db, "main", store->db, "main");
-        int result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
-        sqlite3_backup_finish(backup);
-        if (result != SQLITE_DONE)
-            store_fail(&copy, "%s", sqlite3_errstr(result));
-    }
-    if (store_ok(&copy)) {
-        struct store original = *store;
-        *store = copy;
-        copy = original;
-        sqlite3_busy_handler(store->db, NULL, NULL);
-    } else {
-        store->failure = SQLITE_BUSY;
-        store_fail(store, "another command is writing it, and it cannot be copied: %s", copy.error);
-    }
-    store_close(&copy);
-    return store_ok(store);
+    return file && file->pMethods->xCheckReservedLock(file, &busy) == SQLITE_OK && busy;
 }
 
 void store_close(struct store *store)

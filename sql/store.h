@@ -18,6 +18,7 @@
 #define STORE_FIRST_ID(owner) ((int64_t)(owner) << 32)
 #define STORE_LAST_ID(owner) (STORE_FIRST_ID(owner) + UINT32_MAX)
 #define STORE_OWNER(id) ((id) >> 32)
+#define STORE_MOST_INPUTS INT32_MAX
 #define STORE_OWNED "BETWEEN ?1 << 32 AND (?1 << 32) + 0xffffffff"
 
 enum store_kind {
@@ -68,9 +69,9 @@ struct store {
 bool store_open(struct store *store, const char *path, enum store_mode mode,
                 bool (*keep_waiting)(const struct store *store, int tries));
 void store_close(struct store *store);
-/* If another command is writing a store just opened for reading, goes on with a temporary copy, so
- * that a long reading holds up no commit. Two imports that merged each other would deadlock. */
-bool store_copy_if_busy(struct store *store);
+/* Whether another command has begun to write a store just opened for reading. If not, none can
+ * commit until this one is closed. */
+bool store_is_being_written(struct store *store);
 /* Whether a file starts as an iolog store does. */
 bool store_is_store(const char *path);
 
@@ -83,6 +84,11 @@ static inline bool store_ok(const struct store *store)
 bool store_fail(struct store *store, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool store_fail_sqlite(struct store *store);
 bool store_out_of_memory(struct store *store);
+bool store_fail_full(struct store *store);
+/* The message without the store's name before it. */
+const char *store_cause(const struct store *store);
+/* Forgets a failure, and stops the statements under way. */
+void store_recover(struct store *store);
 
 /* Runs any number of statements, built as by sqlite3_mprintf(). */
 bool store_exec(struct store *store, const char *format, ...);

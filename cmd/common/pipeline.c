@@ -13,8 +13,8 @@
 #include <xxhash.h>
 
 #define COMMIT_S 1.0
-#define COMMIT_COST                                                                                \
-    8 /* a job of many logs is rebuilt at each commit, so slow ones come less often */
+#define REBUILD_COST                                                                               \
+    8 /* after a slow rebuild of the jobs, the next waits this many times as long */
 #define PROGRESS_S 0.2
 #define TURN_S 2.0 /* after this long, another command that waits for the lock gets its turn */
 
@@ -28,9 +28,13 @@ struct pipeline {
     struct parse_walk *walk;
     struct stat store_file;
     struct import_memory memory; /* of the current task */
+    struct task *stores;         /* met in a row, and not merged yet */
+    size_t store_count, store_capacity;
     bool mid_input, progress_shown;
-    double commit_at, progress_at, turn_ends_at;
+    double commit_at, rebuild_at, progress_at, turn_ends_at;
 };
+
+static const struct import_memory fresh_memory = {.outcome = IMPORT_STORED, .all_read = true};
 
 static void clear_progress(struct pipeline *p)
 {
@@ -39,9 +43,8 @@ static void clear_progress(struct pipeline *p)
     p->progress_shown = false;
 }
 
-static void tick(struct pipeline *p)
+static void show_progress(struct pipeline *p, double time)
 {
-    double time = clock_s();
     if (pipeline_options.progress && time > p->progress_at) {
         int64_t inputs = p->counts->reported_before;
         for (int outcome = IMPORT_STORED; outcome < IMPORT_OUTCOMES; outcome++)
@@ -51,14 +54,24 @@ static void tick(struct pipeline *p)
         p->progress_shown = true;
         p->progress_at = time + PROGRESS_S;
     }
+}
+
+static void tick(struct pipeline *p)
+{
+    double time = clock_s();
+    show_progress(p, time);
     if (!p->mid_input && time > p->commit_at) {
-        writer_commit(p->writer);
-        double cost = COMMIT_COST * (clock_s() - time);
+        if (time < p->rebuild_at || writer_is_mid_job(p->writer)) {
+            writer_save(p->writer);
+        } else {
+            writer_commit(p->writer);
+            p->rebuild_at = time + REBUILD_COST * (clock_s() - time);
+        }
         if (time > p->turn_ends_at) {
             sqlite3_sleep(2 * STORE_WAIT_MS);
             p->turn_ends_at = time + TURN_S;
         }
-        p->commit_at = clock_s() + (cost > COMMIT_S ? cost : COMMIT_S);
+        p->commit_at = clock_s() + COMMIT_S;
     }
 }
 
@@ -67,8 +80,8 @@ static bool in_shard(const void *context, const char *path)
 {
     (void)context;
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return XXH3_64bits(name, strlen(name)) % (uint64_t)pipeline_options.shards ==
-           (uint64_t)pipeline_options.shard;
+    return XXH3_64bits(name, strlen(name)) % (uint64_t)pipeline_options.settings.shards ==
+           (uint64_t)pipeline_options.settings.shard;
 }
 
 /* Only the balance of the shards rests on this guess: every shard opens such a file and takes its
@@ -135,7 +148,7 @@ static void fill_window(struct pipeline *p)
     const struct import_settings *settings = &pipeline_options.settings;
     struct task task;
     while (workers_room(p->workers) && going_on(p) && next_file(p, &task.file)) {
-        bool sharded = pipeline_options.shards > 1, split = sharded && is_named_archive(&task.file);
+        bool sharded = settings->shards > 1, split = sharded && is_named_archive(&task.file);
         task.options = (struct parse_options){.fields = settings->fields,
                                               .zone_named = settings->timezone,
                                               .wanted = split ? in_shard : NULL};
@@ -178,17 +191,67 @@ static void end_input(struct pipeline *p, const struct task *task, const struct 
     }
 }
 
-static void write_task(struct pipeline *p, const struct task *task)
+static void merge_store(struct pipeline *p, const struct task *task)
+{
+    struct merge_result result;
+    writer_merge(p->writer, &task->file, &result);
+    for (int outcome = 0; outcome < IMPORT_OUTCOMES; outcome++)
+        p->counts->outcomes[outcome] += result.outcomes[outcome];
+    p->counts->incomplete += result.incomplete;
+    if (result.failure && going_on(p)) {
+        p->memory = fresh_memory;
+        end_input(p, task,
+                  &(struct import_batch){.path = task->file.path, .message = result.message},
+                  result.failure);
+        writer_remember(p->writer, &task->file, &p->memory);
+    }
+    show_progress(p, clock_s());
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strverscmp(((const struct task *)left)->file.path,
+                      ((const struct task *)right)->file.path);
+}
+
+/* A shell lists shard-10.db before shard-2.db, but shards merge fastest in their own order. */
+static void merge_stores(struct pipeline *p)
+{
+    if (!p->store_count)
+        return;
+    qsort(p->stores, p->store_count, sizeof *p->stores, compare_names);
+    for (size_t i = 0; i < p->store_count; i++) {
+        if (going_on(p))
+            merge_store(p, &p->stores[i]);
+        parse_file_free(&p->stores[i].file);
+    }
+    p->store_count = 0;
+    p->memory = fresh_memory;
+}
+
+static void hold_store(struct pipeline *p, struct task *task)
+{
+    if (!parse_reserve(&p->stores, &p->store_capacity, p->store_count + 1, sizeof *p->stores))
+        cli_need(NULL);
+    p->stores[p->store_count++] = *task;
+    task->file = (struct parse_file){0};
+}
+
+static void write_task(struct pipeline *p, struct task *task)
 {
     int64_t inputs = 0;
-    p->memory = (struct import_memory){.outcome = IMPORT_STORED, .all_read = true};
+    bool is_store = false;
+    p->memory = fresh_memory;
     for (bool done = false; !done && going_on(p);) {
         struct import_batch *batch = workers_collect(p->workers, &done);
         if (!batch)
             tick(p);
         for (struct import_batch *next; batch; batch = next) {
             next = batch->next;
-            if (going_on(p)) {
+            is_store = batch->is_store;
+            if (!is_store)
+                merge_stores(p);
+            if (!is_store && going_on(p)) {
                 inputs += batch->first;
                 enum import_outcome outcome = writer_take(p->writer, batch);
                 p->mid_input = !batch->last;
@@ -203,7 +266,9 @@ static void write_task(struct pipeline *p, const struct task *task)
             import_batch_free(batch);
         }
     }
-    if (going_on(p) && !p->mid_input)
+    if (going_on(p) && is_store)
+        hold_store(p, task);
+    else if (going_on(p) && !p->mid_input)
         writer_remember(p->writer, &task->file, &p->memory);
     else
         writer_abandon(p->writer);
@@ -219,7 +284,7 @@ static void run(struct pipeline *p)
     while (going_on(p)) {
         if (workers_room(p->workers) >= WORKERS_WINDOW / 2)
             fill_window(p);
-        const struct task *task = workers_current(p->workers);
+        struct task *task = workers_current(p->workers);
         if (!task)
             break;
         write_task(p, task);
@@ -230,6 +295,8 @@ static void run(struct pipeline *p)
     }
     workers_stop(p->workers);
     parse_walk_close(p->walk);
+    merge_stores(p);
+    free(p->stores);
     writer_commit(p->writer);
     clear_progress(p);
 }
@@ -253,7 +320,6 @@ void pipeline_run(struct store *store, const struct text_list *paths,
     struct import_settings *settings = &pipeline_options.settings;
     char *directory = getcwd(NULL, 0);
     char *local_zone = settings->timezone ? set_zone(settings->timezone) : NULL;
-    settings->keep_waiting = store->keep_waiting;
     settings->directory = directory ? directory : "";
     struct pipeline p = {.store = store, .counts = counts, .paths = paths};
     const char *file = store_ok(store) ? sqlite3_db_filename(store->db, "main") : NULL;

@@ -9,7 +9,6 @@
 struct pipeline_options {
     struct import_settings settings;
     int64_t threads; /* 0 to choose */
-    int64_t shard, shards;
     bool progress;
 };
 

@@ -9,7 +9,6 @@
 
 struct pipeline_options pipeline_options = {
     .settings = {.as_job = PARSE_NONE, .since = NAN, .keep_events = true, .keep_counters = true},
-    .shards = 1,
 };
 
 /* "+13:00" and "UTC+13" mean east of Greenwich here, as people write them; TZ has it reversed. */

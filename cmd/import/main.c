@@ -16,12 +16,12 @@ static const char *take_threads(const struct cli_option *option, const char *arg
 
 static const char *take_shard(const struct cli_option *option, const char *argument)
 {
+    struct import_settings *settings = option->target;
     char *end;
-    *(const char **)option->target = argument;
-    pipeline_options.shard = strtoll(argument, &end, 10);
+    settings->shard = strtoll(argument, &end, 10);
     bool divided = end > argument && *end == '/';
-    pipeline_options.shards = divided ? strtoll(end + 1, &end, 10) : 0;
-    return !*end && pipeline_options.shard >= 0 && pipeline_options.shard < pipeline_options.shards
+    settings->shards = divided ? strtoll(end + 1, &end, 10) : 0;
+    return !*end && settings->shard >= 0 && settings->shard < settings->shards
                ? NULL
                : "K/N, with K from 0 to N-1";
 }
@@ -44,7 +44,7 @@ static const struct cli_option options[] = {
      &pipeline_options.settings.since, 0},
     {"totals-only", 0, NULL, "leave out events and raw counters", cli_flag, &totals_only, 0},
     {"shard", 0, "K/N", "take share K of N, counting from 0", take_shard,
-     &pipeline_options.settings.shard, 0},
+     &pipeline_options.settings, 0},
     {0},
 };
 

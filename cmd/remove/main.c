@@ -111,8 +111,7 @@ int main(int argc, char **argv)
     cli_defer_signals();
     signal(SIGPIPE, SIG_IGN); /* `| head` must not stop the work half done */
     if (cli_open_store(&store, removal.dry_run ? STORE_READ : STORE_CHANGE) &&
-        (removal.dry_run || store_exec(&store, "BEGIN IMMEDIATE")) &&
-        select_jobs(&selection, &store, &filters))
+        (removal.dry_run || removal_begin(&store)) && select_jobs(&selection, &store, &filters))
         status = remove_selected(&store, &selection);
     selection_free(&selection);
     return cli_finish(cli_close_store(&store, status));

@@ -28,7 +28,8 @@ static void assert_only_whole_inputs(const struct sweep *sweep, const char *faul
     char *inputs = query(INPUT_ROWS);
     for (char *input; (input = strsep(&inputs, "\n"));)
         cr_assert(strstr(sweep->inputs, input), "after %s, part of an input: %s", fault, input);
-    assert_query("SELECT (SELECT count(*) FROM log) - count(*) FROM job_log", "0");
+    assert_query(
+        "SELECT (SELECT count(*) FROM log JOIN inputs ON input = id) - count(*) FROM job_log", "0");
 }
 
 /* False if the command ends before the fault. */

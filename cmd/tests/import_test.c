@@ -132,19 +132,6 @@ Test(import, totals_only_keeps_every_total_and_can_be_filled_in)
     cr_assert_str_eq(all_views("iolog.db"), all_views("full.db"));
 }
 
-Test(import, shards_cover_every_input_once_and_merge_to_the_same_views)
-{
-    run_ok("tar czf $T/all.tar.gz testdata; iolog-import -q testdata 2>$T/refused; "
-           "for k in 0 1 2; do iolog-import -q --shard $k/3 --db $T/dir$k.db testdata;"
-           " iolog-import -q --shard $k/3 --db $T/tar$k.db $T/all.tar.gz; done 2>/dev/null;"
-           "iolog-import --db $T/dir.db $T/dir?.db && iolog-import --db $T/tar.db $T/tar?.db "
-           "$T/tar0.db");
-    cr_assert_str_neq(query_in("dir0.db", "SELECT count(*) FROM inputs"),
-                      query("SELECT count(*) FROM inputs"));
-    cr_assert_str_eq(all_views("dir.db"), all_views("iolog.db"));
-    cr_assert_str_eq(all_views("tar.db"), all_views("iolog.db"));
-}
-
 Test(import, wrong_calls_exit_with_2)
 {
     const char *const calls[] = {"",

@@ -29,7 +29,6 @@ Test(threads, imports_and_queries_at_once_all_succeed)
     cr_assert(strcmp(all_views("iolog.db"), all_views("alone.db")) == 0);
 }
 
-/* Each is too large for the queue, so its reader stays open until the other has been committed. */
 Test(threads, stores_that_merge_each_other_do_not_deadlock)
 {
     run_ok("for name in a b; do seq 40000 | sed \"s|.*|open(\\\"/$name&\\\", O_RDONLY) = 3|\" "

@@ -17,7 +17,6 @@ void import_batch_free(struct import_batch *batch)
     free(batch->path);
     free(batch->message);
     free((void *)batch->input.format);
-    free((void *)batch->input.labels);
     free(batch);
 }
 
@@ -75,7 +74,6 @@ static bool deliver(struct digest *digest, bool last)
     batch->path = strdup(input->path ? input->path : "");
     batch->input = input->facts;
     batch->input.format = input->facts.format ? strdup(input->facts.format) : NULL;
-    batch->input.labels = input->facts.labels ? strdup(input->facts.labels) : NULL;
     batch->input.name_facts += input->run.user != NULL;
     input->delivered = true;
     input->pending_bytes = 0;
@@ -142,7 +140,7 @@ static void clear(struct digest *digest)
     *input = (struct digest_input){.earliest_s = NAN, .latest_s = NAN, .begin.job_id = PARSE_NONE};
 }
 
-void digest_begin(struct digest *digest, const struct parse_begin *begin, const char *path)
+static void digest_begin(struct digest *digest, const struct parse_begin *begin, const char *path)
 {
     struct parse_begin record = *begin; /* it and the path may be this input's own */
     char *copy = strdup(path);
@@ -151,7 +149,6 @@ void digest_begin(struct digest *digest, const struct parse_begin *begin, const 
     digest->input.facts = (struct input_facts){.format = record.format,
                                                .bytes = record.bytes,
                                                .name_facts = record.job_id != PARSE_NONE,
-                                               .has_hash = true,
                                                .detail = digest->settings->keep_events};
     memcpy(digest->input.facts.hash, record.hash, sizeof record.hash);
     digest->input.path = copy;
@@ -181,9 +178,11 @@ static enum import_outcome outcome_of(const struct digest_input *input, enum par
     return status == PARSE_UNKNOWN ? IMPORT_UNKNOWN : IMPORT_FAILED;
 }
 
-bool digest_close(struct digest *digest, const struct parse_end *record)
+/* Sends the last batch as it stands. False if the writer wants no more of the file. */
+static bool digest_close(struct digest *digest, const struct parse_end *record)
 {
     struct digest_input *input = &digest->input;
+    bool is_store = record->status == PARSE_UNKNOWN && !input->path && store_is_store(record->path);
     if (!input->path)
         digest_begin(digest, &input->begin, record->path);
     struct import_batch *batch = input->batch;
@@ -194,6 +193,7 @@ bool digest_close(struct digest *digest, const struct parse_end *record)
                                 : batch->outcome == IMPORT_SALVAGED ? input->damage
                                                                     : record->message);
         batch->member = record->member;
+        batch->is_store = is_store;
         batch->is_log = input->has_run;
         batch->incomplete = input->incomplete;
         batch->partly_too_old = input->too_old;
@@ -205,8 +205,6 @@ bool digest_close(struct digest *digest, const struct parse_end *record)
 
 static bool end(struct digest *digest, const struct parse_end *record)
 {
-    if (record->status == PARSE_UNKNOWN && !digest->input.path && store_is_store(record->path))
-        return digest_store(digest, record);
     if (record->status == PARSE_OK && going_on(digest)) {
         digest_finish_claims(digest);
         if (digest->input.has_run) {

@@ -112,10 +112,6 @@ struct digest {
     } tables[];
 };
 
-void digest_begin(struct digest *digest, const struct parse_begin *begin, const char *path);
-/* Sends the last batch as it stands. False if the writer wants no more of the file. */
-bool digest_close(struct digest *digest, const struct parse_end *end);
-
 /* Starts a row whose id, already put, is `number`; NULL if the input cannot go on. A row may send
  * the batch off, so get the numbers of its names first. */
 struct rows *digest_row_at(struct digest *digest, size_t table, size_t width, int64_t number);
@@ -127,9 +123,6 @@ bool digest_require(struct digest *digest, bool ok);
 void *digest_entry(struct digest *digest, struct parse_index *index, const void *key, size_t size,
                    bool *added);
 void digest_note_time(struct digest *digest, double seconds);
-
-/* merge.c: reads the store that no reader knew. */
-bool digest_store(struct digest *digest, const struct parse_end *file);
 
 /* names.c */
 void digest_name(struct digest *digest, const struct parse_name *name);

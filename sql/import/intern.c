@@ -47,20 +47,28 @@ void intern_names(struct writer *writer, struct rows *names)
             put_bytes(unknown, CELL_TEXT, cell_text(names, cell), cell_size(cell));
     }
     int64_t count = unknown ? (int64_t)unknown->cell_count : 0;
+    int64_t start = shard_start(writer->settings, UINT32_MAX);
+    if (unknown && start) /* SQLite counts on from the highest id */
+        store_run(store, store_query(store,
+                                     "INSERT INTO path SELECT ?1, '', ?1"
+                                     " WHERE NOT EXISTS (SELECT 1 FROM path)",
+                                     "i", start));
     bool all_new = rows_insert(store, "path (text)", unknown) == count;
     int64_t next = sqlite3_last_insert_rowid(store->db) - count + 1;
     for (size_t i = 0; ids && i < names->cell_count; i++) {
         const char *text = cell_text(names, names->cells[i]);
         if (ids[i] != PARSE_NONE)
             continue;
-        ids[i] = all_new && count-- > 0
-                     ? next++
-                     : store_scalar(store, store_query(store, "SELECT id FROM path WHERE text = ?",
-                                                       "t", text));
+        ids[i] =
+            all_new && count-- > 0
+                ? next++
+                : store_scalar(store,
+                               store_query(store, "SELECT id FROM path WHERE text = ? AND twin = 0",
+                                           "t", text));
         if (ids[i] == PARSE_NONE)
             store_out_of_memory(store);
         if (ids[i] > UINT32_MAX)
-            store_fail(store, "%s: full: a store holds at most 2^32 paths", store->path);
+            store_fail_full(store);
         if (!writer->in_savepoint)
             remember(&writer->names, text, cell_size(names->cells[i]), ids[i]);
     }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define PENDING_BYTES ((size_t)512 << 10)
+#define LARGE_JOB_CLAIMS INT64_C(500)
 
 static void forget_ids(struct writer *writer)
 {
@@ -27,8 +28,8 @@ bool writer_begin(struct writer *writer)
         forget_ids(writer);
     writer->data_version = version;
     writer->next_input =
-        store_scalar(store, store_query(store, "SELECT coalesce(max(id), 0) + 1 FROM input", ""));
-    writer->changes.first_new_input = writer->next_input;
+        store_scalar(store, store_query(store, "SELECT coalesce(max(id), ?) + 1 FROM input", "i",
+                                        shard_start(writer->settings, STORE_MOST_INPUTS)));
     return store_ok(store);
 }
 
@@ -88,16 +89,14 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
         flush(writer);
 }
 
-/* The id of the stored copy, or PARSE_NONE if there is none or the new one tells more, in which
- * case the stored copy is deleted. */
-static int64_t find_copy(struct writer *writer, const struct input_facts *input)
+int64_t writer_find_copy(struct writer *writer, const struct input_facts *input)
 {
     struct store *store = writer->store;
     sqlite3_stmt *copy =
         store_query(store,
                     "SELECT id, (?2 != '' AND ?2 != labels) OR (?2 = labels AND (?3, ?4) > "
                     "(detail, name_facts))"
-                    " FROM input WHERE hash = ?1",
+                    " FROM main.input WHERE hash = ?1",
                     "btii", input->hash, sizeof input->hash, input->labels, (int64_t)input->detail,
                     input->name_facts);
     if (!store_step(store, copy))
@@ -122,19 +121,21 @@ static void start_input(struct writer *writer, const struct import_batch *batch)
         writer->in_savepoint = store_exec(store, "SAVEPOINT input");
     }
     struct input_facts input = batch->input;
-    input.labels = input.labels ? input.labels : writer->labels;
-    writer->input = input.has_hash ? find_copy(writer, &input) : PARSE_NONE;
+    input.labels = writer->labels;
+    writer->input = writer_find_copy(writer, &input);
     writer->repeated = writer->input != PARSE_NONE;
     if (writer->repeated)
         return;
     writer->input = writer->next_input++;
+    if (writer->input > STORE_MOST_INPUTS)
+        store_fail_full(store);
     char *path = import_full_path(settings->directory, batch->path);
     if (!path)
         store_out_of_memory(store);
     store_run(store, store_query(store, "INSERT INTO input VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                                  "ittibtii", writer->input, path, input.format, input.bytes,
-                                 input.has_hash ? input.hash : NULL, sizeof input.hash,
-                                 input.labels, (int64_t)input.detail, input.name_facts));
+                                 input.hash, sizeof input.hash, input.labels, (int64_t)input.detail,
+                                 input.name_facts));
     free(path);
 }
 
@@ -153,13 +154,13 @@ void writer_abandon(struct writer *writer)
     end_savepoint(writer, false);
 }
 
-static void note_input(struct writer *writer, bool is_log)
+void writer_note_input(struct writer *writer, int64_t input, bool is_log)
 {
-    if (writer->first_met == PARSE_NONE || writer->input < writer->first_met)
-        writer->first_met = writer->input;
-    keep_largest(&writer->last_met, writer->input);
+    if (writer->first_met == PARSE_NONE || input < writer->first_met)
+        writer->first_met = input;
+    keep_largest(&writer->last_met, input);
     if (is_log)
-        writer->last_log = writer->input;
+        writer->last_log = input;
     writer->last_log_changed = true;
 }
 
@@ -183,26 +184,56 @@ enum import_outcome writer_take(struct writer *writer, struct import_batch *batc
     if (!batch->last)
         return writer->repeated ? IMPORT_REPEATED : IMPORT_GOING_ON;
 
-    if (batch->partly_too_old && !writer->repeated) /* so that a later import can add the rest */
-        store_run(store, store_query(store, "UPDATE input SET hash = NULL WHERE id = ?", "i",
-                                     writer->input));
+    if (batch->partly_too_old && !writer->repeated)
+        jobs_mark_trimmed(store, writer->input);
     end_savepoint(writer, true);
-    note_input(writer, batch->is_log);
+    writer_note_input(writer, writer->input, batch->is_log);
     return writer->repeated ? IMPORT_REPEATED : batch->outcome;
 }
 
 bool writer_commit(struct writer *writer)
 {
     struct store *store = writer->store;
-    if (!writer->in_transaction)
+    if (!(writer->in_transaction || writer->saved) || !writer_begin(writer))
         return store_ok(store);
     flush(writer);
     jobs_rebuild(store, &writer->changes);
     if (writer->last_log_changed)
         store_run(store, store_query(store, "UPDATE last_import SET log = ?1 WHERE log IS NOT ?1",
                                      "i", writer->last_log));
-    writer->in_transaction = writer->last_log_changed = false;
+    writer->in_transaction = writer->saved = writer->last_log_changed = false;
     return store_exec(store, "COMMIT");
+}
+
+bool writer_save(struct writer *writer)
+{
+    if (!writer->in_transaction)
+        return store_ok(writer->store);
+    if (writer->changes.count) /* jobs must not outlive their logs */
+        return writer_commit(writer);
+    flush(writer);
+    writer->in_transaction = false;
+    writer->saved = true;
+    return store_exec(writer->store, "COMMIT");
+}
+
+bool writer_is_mid_job(struct writer *writer)
+{
+    return writer->in_transaction &&
+           store_scalar(writer->store,
+                        store_query(writer->store,
+                                    "SELECT count(*) = ?1 AND min(bucket) = max(bucket)"
+                                    " FROM (SELECT bucket FROM claim ORDER BY id DESC LIMIT ?1)",
+                                    "i", LARGE_JOB_CLAIMS)) == 1;
+}
+
+void writer_roll_back(struct writer *writer)
+{
+    if (!sqlite3_get_autocommit(writer->store->db))
+        store_exec(writer->store, "ROLLBACK");
+    writer->in_transaction = false;
+    writer->changes.count = 0;
+    writer->first_met = writer->last_met = PARSE_NONE;
 }
 
 static char *label_text(const struct import_settings *settings)
@@ -228,9 +259,10 @@ struct writer *writer_open(struct store *store, const struct import_settings *se
         writer->table_count = tables;
         writer->first_met = writer->last_met = writer->last_log = PARSE_NONE;
         writer->labels = label_text(settings);
-        writer->settings_text = sqlite3_mprintf(
-            "%s%s%s%s", writer->labels, settings->keep_events ? "" : " --totals-only",
-            settings->shard ? " --shard " : "", settings->shard);
+        writer->settings_text =
+            sqlite3_mprintf(settings->shards ? "%s%s --shard %lld/%lld" : "%s%s", writer->labels,
+                            settings->keep_events ? "" : " --totals-only",
+                            (long long)settings->shard, (long long)settings->shards);
     }
     if (writer && writer->labels && writer->settings_text)
         return writer;

@@ -18,6 +18,7 @@ struct writer {
     const struct import_settings *settings;
     char *labels, *settings_text;
     bool in_transaction;
+    bool saved; /* since the jobs were last rebuilt */
     int64_t data_version, next_input;
     struct job_changes changes;
 
@@ -38,6 +39,17 @@ struct writer {
 };
 
 bool writer_begin(struct writer *writer);
+/* Undoes a transaction in which no batch was taken. */
+void writer_roll_back(struct writer *writer);
+/* The id of the stored copy, or PARSE_NONE if there is none or the new one tells more, in which
+ * case the stored copy is deleted. */
+int64_t writer_find_copy(struct writer *writer, const struct input_facts *input);
+void writer_note_input(struct writer *writer, int64_t input, bool is_log);
+/* Where a shard's ids start, so that those of all shards together take half of `most`. */
+static inline int64_t shard_start(const struct import_settings *settings, int64_t most)
+{
+    return settings->shards ? most / 2 / settings->shards * settings->shard : 0;
+}
 
 /* intern.c: these take the block and add its ids to the map. */
 void intern_names(struct writer *writer, struct rows *names);

@@ -258,15 +258,22 @@ bool jobs_rebuild(struct store *store, struct job_changes *changes)
 {
     struct rebuild r = {.derived.store = store};
     bool lost_claims = changes->count > 0;
-    note_buckets(store, changes,
-                 store_query(store, "SELECT bucket FROM claim WHERE id >= ? << 32", "i",
-                             changes->first_new_input));
+    int64_t first_new =
+        store_scalar(store, store_query(store, "SELECT grouped + 1 FROM last_import", ""));
+    note_buckets(
+        store, changes,
+        store_query(store, "SELECT bucket FROM claim WHERE id >= ? << 32", "i", first_new));
     r.next_key =
         store_scalar(store, store_query(store, "SELECT coalesce(max(id), 0) + 1 FROM job", ""));
     for (size_t i = 0; i < changes->count && store_ok(store); i++)
-        rebuild_bucket(&r, changes->buckets[i], lost_claims, changes->first_new_input);
+        rebuild_bucket(&r, changes->buckets[i], lost_claims, first_new);
     for (int table = 0; table < DERIVED_TABLES; table++)
         flush(&r.derived, (enum derived_table)table);
+    store_run(
+        store,
+        store_query(
+            store, "UPDATE last_import SET grouped = ?1 WHERE grouped != ?1", "i",
+            store_scalar(store, store_query(store, "SELECT coalesce(max(id), 0) FROM input", ""))));
     changes->count = 0;
     linked_claims_free(&r.linked);
     parse_index_clear(&r.done);
@@ -295,6 +302,12 @@ bool jobs_delete_claims(struct store *store, int64_t first, int64_t last,
     for (size_t i = 0; i < COUNT(deletions); i++)
         store_run(store, store_query(store, deletions[i], "ii", first, last));
     return store_ok(store);
+}
+
+bool jobs_mark_trimmed(struct store *store, int64_t input)
+{
+    return store_run(store,
+                     store_query(store, "UPDATE input SET hash = NULL WHERE id = ?", "i", input));
 }
 
 bool jobs_delete_input(struct store *store, int64_t input, struct job_changes *changes)

@@ -1,37 +1,28 @@
-/* A job's files, numbered from 0. Path ids are dense, so a table in pages finds them faster than a
- * hash would. */
+/* A job's files, numbered from 0. */
 #include "sql/plot/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define PAGE 1024
-
 int32_t file_of_path(const struct plot_job *job, int64_t path)
 {
-    size_t page = (uint32_t)path / PAGE;
-    return page < job->page_capacity && job->file_pages[page]
-               ? job->file_pages[page][(uint32_t)path % PAGE] - 1
-               : -1;
+    return (int32_t)id_table_get(&job->file_numbers, (uint32_t)path) - 1;
 }
 
 int32_t file_of_row(struct plot_job *job, sqlite3_stmt *row)
 {
     uint32_t path = (uint32_t)sqlite3_column_int64(row, 0);
     int32_t file = file_of_path(job, path);
-    size_t page = path / PAGE;
     if (file >= 0)
         return file;
-    if (!parse_reserve(&job->file_pages, &job->page_capacity, page + 1, sizeof *job->file_pages) ||
-        !parse_reserve(&job->files, &job->file_capacity, job->file_count + 1, sizeof *job->files) ||
-        (!job->file_pages[page] && !(job->file_pages[page] = calloc(PAGE, sizeof(int32_t))))) {
+    if (!parse_reserve(&job->files, &job->file_capacity, job->file_count + 1, sizeof *job->files) ||
+        !id_table_set(&job->file_numbers, path, (uint32_t)job->file_count + 1)) {
         store_out_of_memory(job->store);
         return -1;
     }
     file = (int32_t)job->file_count++;
     job->files[file] = (struct plot_file){path, sqlite3_column_int(row, 1),
                                           (uint8_t)sqlite3_column_int(row, 2), false};
-    job->file_pages[page][path % PAGE] = file + 1;
     return file;
 }
 
@@ -66,8 +57,6 @@ char *file_name(struct plot_job *job, int32_t file)
 
 void files_free(struct plot_job *job)
 {
-    for (size_t page = 0; page < job->page_capacity; page++)
-        free(job->file_pages[page]);
-    free(job->file_pages);
+    id_table_free(&job->file_numbers);
     free(job->files);
 }

@@ -6,6 +6,7 @@
 #ifndef IOLOG_PLOT_H
 #define IOLOG_PLOT_H
 
+#include "sql/id_table.h"
 #include "sql/select.h"
 
 /* In place of a layer: each byte once, from whichever layer counts for its file. */
@@ -43,8 +44,7 @@ struct plot_job {
 
     struct plot_file *files; /* private from here on */
     size_t file_count, file_capacity;
-    int32_t **file_pages;
-    size_t page_capacity;
+    struct id_table file_numbers; /* by path, plus one */
     bool files_listed;
     size_t kept_parts;
 };

@@ -29,9 +29,14 @@ CREATE TABLE seen (
     last_input  INTEGER
 ) WITHOUT ROWID;
 
--- One row: the last log of the last import, which is NULL if that had none.
-CREATE TABLE last_import (log INTEGER);
-INSERT INTO last_import VALUES (NULL);
+-- One row.
+CREATE TABLE last_import (
+    log     INTEGER,         -- the last log of the last import; NULL if that had none
+    -- The last input that the jobs take account of; no view shows later ones. A merge or a job of
+    -- many logs takes many commits, but one rebuild. After a kill, the next import does it.
+    grouped INTEGER NOT NULL
+);
+INSERT INTO last_import VALUES (NULL, 0);
 
 CREATE TABLE warning (
     id       INTEGER PRIMARY KEY,
@@ -44,7 +49,11 @@ CREATE TABLE warning (
 -- Valid UTF-8, like all text in the store: a stray byte is spelled \xNN.
 CREATE TABLE path (
     id   INTEGER PRIMARY KEY,
-    text TEXT NOT NULL UNIQUE
+    text TEXT NOT NULL,
+    -- 0, or its own id in a row that repeats another's text. Only the raw_* tables use such twins,
+    -- so that a merge can copy their rows unchanged.
+    twin INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (text, twin)
 );
 
 -- What like files have in common, so that lists can fold files without reading their names.

@@ -211,7 +211,8 @@ CREATE TABLE unclear_claim (
 -- For the planner, which would otherwise expect ten rows from each of these and scan instead. The
 -- proportions hold at any size, so nothing has to keep them current.
 ANALYZE sqlite_master;
-INSERT INTO sqlite_stat1 VALUES ('job', 'job_by_job_id', '100000 1'),
+INSERT INTO sqlite_stat1 VALUES ('path', 'sqlite_autoindex_path_1', '1000000 1 1'),
+                                ('job', 'job_by_job_id', '100000 1'),
                                 ('job', 'job_if_incomplete', '10 10'),
                                 ('job_log', 'job_log_by_job', '200000 2 1'),
                                 ('job_file', 'job_file_by_path', '1000000 2');

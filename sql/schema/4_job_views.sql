@@ -12,7 +12,8 @@ SELECT id AS input, -- the store's key
        path,        -- where it was first met; a member of an archive is ARCHIVE/MEMBER
        format,      -- the reader that took it
        bytes        -- its size, unpacked
-FROM input;
+FROM input
+WHERE id <= (SELECT grouped FROM last_import);
 
 CREATE VIEW jobs AS
 -- One row per job: everything that its logs and Slurm say of it.
@@ -164,7 +165,8 @@ JOIN warning w NOT INDEXED
   ON w.id BETWEEN i.id << 32 AND (i.id << 32) + 0xffffffff AND i.id = w.id >> 32
 LEFT JOIN job_log jl ON jl.log = i.id
 LEFT JOIN job j ON j.id = jl.job
-WHERE jl.log IS NULL OR jl.shown_as = jl.log OR (jl.shown_as IS NOT NULL AND w.severity = 2)
+WHERE i.id <= (SELECT grouped FROM last_import)
+  AND (jl.log IS NULL OR jl.shown_as = jl.log OR (jl.shown_as IS NOT NULL AND w.severity = 2))
 UNION ALL
 SELECT i.id, i.path, NULL, u.job_id, 'doubt', 'unclear-job',
        'it fits several jobs' || coalesce(' with id ' || u.job_id, '') || ' and was joined to none',
