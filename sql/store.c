@@ -153,6 +153,34 @@ bool store_run(struct store *store, sqlite3_stmt *statement)
     return store_ok(store);
 }
 
+struct store_feeding {
+    void (*take)(void *context, sqlite3_value **row);
+    void *context;
+};
+
+static void feed_row(sqlite3_context *call, int count, sqlite3_value **row)
+{
+    (void)count;
+    const struct store *store = sqlite3_user_data(call);
+    if (store->feeding && !store->failed)
+        store->feeding->take(store->feeding->context, row);
+}
+
+static void end_feeding(sqlite3_context *call)
+{
+    (void)call;
+}
+
+bool store_feed(struct store *store, sqlite3_stmt *statement,
+                void (*take)(void *context, sqlite3_value **row), void *context)
+{
+    struct store_feeding feeding = {take, context}, *outer = store->feeding;
+    store->feeding = &feeding;
+    store_run(store, statement);
+    store->feeding = outer;
+    return store_ok(store);
+}
+
 int64_t store_scalar(struct store *store, sqlite3_stmt *statement)
 {
     if (!store_step(store, statement))
@@ -162,16 +190,26 @@ int64_t store_scalar(struct store *store, sqlite3_stmt *statement)
     return value;
 }
 
+int64_t value_integer(sqlite3_value *value)
+{
+    int64_t number = sqlite3_value_int64(value);
+    return number || sqlite3_value_type(value) != SQLITE_NULL ? number : PARSE_NONE;
+}
+
+double value_real(sqlite3_value *value)
+{
+    double number = sqlite3_value_double(value);
+    return number != 0 || sqlite3_value_type(value) != SQLITE_NULL ? number : NAN;
+}
+
 int64_t store_integer(sqlite3_stmt *statement, int column)
 {
-    sqlite3_value *value = sqlite3_column_value(statement, column);
-    return sqlite3_value_type(value) == SQLITE_NULL ? PARSE_NONE : sqlite3_value_int64(value);
+    return value_integer(sqlite3_column_value(statement, column));
 }
 
 double store_real(sqlite3_stmt *statement, int column)
 {
-    sqlite3_value *value = sqlite3_column_value(statement, column);
-    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+    return value_real(sqlite3_column_value(statement, column));
 }
 
 const char *store_text(sqlite3_stmt *statement, int column)
@@ -279,7 +317,9 @@ bool store_open(struct store *store, const char *path, enum store_mode mode,
     int result = sqlite3_open_v2(name ? name : "", &store->db,
                                  SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     sqlite3_free(name);
-    if (result != SQLITE_OK || sum_install(store->db) != SQLITE_OK)
+    if (result != SQLITE_OK || sum_install(store->db) != SQLITE_OK ||
+        sqlite3_create_function(store->db, "feed", -1, SQLITE_UTF8, store, NULL, feed_row,
+                                end_feeding) != SQLITE_OK)
         return store_fail_sqlite(store);
     sqlite3_busy_handler(store->db, wait_for_lock, store);
     if (!check_version(store, mode))

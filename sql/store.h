@@ -60,6 +60,7 @@ struct store {
     /* Called while another command holds the lock, first with `tries` 0. False gives up. */
     bool (*keep_waiting)(const struct store *store, int tries);
     struct parse_index statements, shapes;
+    struct store_feeding *feeding;
     bool failed;
     int failure; /* SQLite's code, if the failure was its */
     char error[STORE_ERROR_BYTES];
@@ -102,10 +103,16 @@ sqlite3_stmt *store_query(struct store *store, const char *sql, const char *type
 bool store_step(struct store *store, sqlite3_stmt *statement);
 /* Steps to the end. */
 bool store_run(struct store *store, sqlite3_stmt *statement);
+/* Runs a "SELECT feed(COLUMNS) FROM ...", which calls `take` with the columns of each row. That
+ * takes two thirds of the time of stepping, but the order is that of the scan. */
+bool store_feed(struct store *store, sqlite3_stmt *statement,
+                void (*take)(void *context, sqlite3_value **row), void *context);
 /* The first column of the first row, or PARSE_NONE. */
 int64_t store_scalar(struct store *store, sqlite3_stmt *statement);
 
 /* Columns, with NULL as PARSE_NONE, NAN and NULL. */
+int64_t value_integer(sqlite3_value *value);
+double value_real(sqlite3_value *value);
 int64_t store_integer(sqlite3_stmt *statement, int column);
 double store_real(sqlite3_stmt *statement, int column);
 const char *store_text(sqlite3_stmt *statement, int column);

@@ -22,6 +22,7 @@ enum column {
     OPENS = CALLS + 2,
     READ_EXTENT,
     SECONDS, /* read, write, meta */
+    COLUMN_COUNT = SECONDS + 3,
 };
 
 struct file {
@@ -31,27 +32,27 @@ struct file {
     uint8_t kind, incomplete;
 };
 
-static void add_row(struct file *file, sqlite3_stmt *row)
+static void add_row(struct file *file, sqlite3_value **row)
 {
-    int64_t counts = sqlite3_column_int64(row, COUNTS), kind = sqlite3_column_int64(row, KIND);
+    int64_t counts = sqlite3_value_int64(row[COUNTS]), kind = sqlite3_value_int64(row[KIND]);
     if (file->place == PARSE_NONE || kind > file->kind) {
-        file->place = sqlite3_column_int64(row, PLACE);
+        file->place = sqlite3_value_int64(row[PLACE]);
         file->kind = (uint8_t)((uint64_t)kind % STORE_KINDS);
     }
-    add_count(&file->processes, sqlite3_column_int64(row, PROCESSES));
+    add_count(&file->processes, sqlite3_value_int64(row[PROCESSES]));
     /* A short layer that does not count may still be why another does. */
-    file->incomplete |= sqlite3_column_int64(row, INCOMPLETE) != 0;
+    file->incomplete |= sqlite3_value_int64(row[INCOMPLETE]) != 0;
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
         if (counts & 1 << op) {
-            add_count(&file->bytes[op], store_integer(row, BYTES + op));
-            add_count(&file->calls[op], store_integer(row, CALLS + op));
+            add_count(&file->bytes[op], value_integer(row[BYTES + op]));
+            add_count(&file->calls[op], value_integer(row[CALLS + op]));
         }
     }
     if (counts & STORE_COUNTS_OPENS)
-        add_count(&file->opens, store_integer(row, OPENS));
-    keep_largest(&file->read_extent, store_integer(row, READ_EXTENT));
+        add_count(&file->opens, value_integer(row[OPENS]));
+    keep_largest(&file->read_extent, value_integer(row[READ_EXTENT]));
     for (int part = 0; counts & STORE_COUNTS_TIME && part < 3; part++)
-        add_time(&file->seconds[part], store_real(row, SECONDS + part));
+        add_time(&file->seconds[part], value_real(row[SECONDS + part]));
 }
 
 static void put_file(struct derived *derived, struct job *job, const struct file *file)
@@ -143,7 +144,8 @@ static void put_places(struct derived *derived, const struct job *job,
 struct summing {
     struct derived *derived;
     struct job *job;
-    struct parse_index places;
+    struct parse_index places, files;
+    struct file current; /* while rows come by path */
 };
 
 static struct file unknown_file(uint32_t path)
@@ -165,24 +167,43 @@ static void finish_file(struct summing *summing, const struct file *file)
 }
 
 /* For rows in which those of one path are adjacent. */
-static void sum_adjacent(struct summing *summing, sqlite3_stmt *row)
+static void take_adjacent(void *context, sqlite3_value **row)
 {
-    struct file file = {.path = 0};
-    while (store_step(summing->derived->store, row)) {
-        uint32_t path = (uint32_t)sqlite3_column_int64(row, PATH);
-        if (file.path && file.path != path)
-            finish_file(summing, &file);
-        if (file.path != path)
-            file = unknown_file(path);
-        add_row(&file, row);
+    struct summing *summing = context;
+    uint32_t path = (uint32_t)sqlite3_value_int64(row[PATH]);
+    if (summing->current.path != path) {
+        if (summing->current.path)
+            finish_file(summing, &summing->current);
+        summing->current = unknown_file(path);
     }
-    if (file.path)
-        finish_file(summing, &file);
+    add_row(&summing->current, row);
 }
 
-static sqlite3_stmt *rows_of_log(struct store *store, int64_t log)
+static void take_any(void *context, sqlite3_value **row)
 {
-    return store_query(store, "SELECT " COLUMNS " FROM file_io WHERE id " STORE_OWNED, "i", log);
+    struct summing *summing = context;
+    uint32_t path = (uint32_t)sqlite3_value_int64(row[PATH]);
+    size_t before = summing->files.count;
+    if (before > FILES_IN_MEMORY)
+        return;
+    int32_t number = parse_index_add(&summing->files, &path, sizeof path);
+    if (number < 0) {
+        store_out_of_memory(summing->derived->store);
+        return;
+    }
+    struct file *file = parse_index_value(&summing->files, number);
+    if (summing->files.count > before)
+        *file = unknown_file(path);
+    add_row(file, row);
+}
+
+static void read_log(struct summing *summing, int64_t log, void (*take)(void *, sqlite3_value **))
+{
+    struct store *store = summing->derived->store;
+    store_feed(
+        store,
+        store_query(store, "SELECT feed(" COLUMNS ") FROM file_io WHERE id " STORE_OWNED, "i", log),
+        take, summing);
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -193,37 +214,21 @@ static int compare_keys(const void *left, const void *right)
 /* False, with nothing written, if there are too many files. */
 static bool sum_in_memory(struct summing *summing, const int64_t *logs, size_t count)
 {
-    struct store *store = summing->derived->store;
-    struct parse_index files = {.value_size = sizeof(struct file)};
-    for (size_t i = 0; i < count && files.count <= FILES_IN_MEMORY; i++) {
-        sqlite3_stmt *row = rows_of_log(store, logs[i]);
-        while (files.count <= FILES_IN_MEMORY && store_step(store, row)) {
-            uint32_t path = (uint32_t)sqlite3_column_int64(row, PATH);
-            size_t before = files.count;
-            int32_t number = parse_index_add(&files, &path, sizeof path);
-            if (number < 0) {
-                store_out_of_memory(store);
-                continue;
-            }
-            struct file *file = parse_index_value(&files, number);
-            if (files.count > before)
-                *file = unknown_file(path);
-            add_row(file, row);
-        }
-        sqlite3_reset(row);
-    }
+    struct parse_index *files = &summing->files;
+    for (size_t i = 0; i < count && files->count <= FILES_IN_MEMORY; i++)
+        read_log(summing, logs[i], take_any);
     /* In the order of their ids, rows are appended rather than inserted. */
-    bool fits = files.count <= FILES_IN_MEMORY;
-    uint64_t *order = fits ? calloc(files.count + 1, sizeof *order) : NULL;
-    for (size_t i = 0; order && i < files.count; i++)
-        order[i] = (uint64_t)((struct file *)parse_index_value(&files, (int32_t)i))->path << 32 | i;
+    bool fits = files->count <= FILES_IN_MEMORY;
+    uint64_t *order = fits ? calloc(files->count + 1, sizeof *order) : NULL;
+    for (size_t i = 0; order && i < files->count; i++)
+        order[i] = (uint64_t)((struct file *)parse_index_value(files, (int32_t)i))->path << 32 | i;
     if (order)
-        qsort(order, files.count, sizeof *order, compare_keys);
-    for (size_t i = 0; order && i < files.count; i++)
-        finish_file(summing, parse_index_value(&files, (int32_t)(order[i] & INT32_MAX)));
+        qsort(order, files->count, sizeof *order, compare_keys);
+    for (size_t i = 0; order && i < files->count; i++)
+        finish_file(summing, parse_index_value(files, (int32_t)(order[i] & INT32_MAX)));
     bool done = order != NULL;
     free(order);
-    parse_index_clear(&files);
+    parse_index_clear(files);
     return done;
 }
 
@@ -235,20 +240,31 @@ static void sum_sorted(struct summing *summing, const int64_t *logs, size_t coun
                       "DELETE FROM summed");
     for (size_t i = 0; i < count; i++)
         store_run(store, store_query(store, "INSERT INTO summed VALUES (NULL, ?)", "i", logs[i]));
-    sum_adjacent(summing, store_query(store,
-                                      "SELECT " COLUMNS " FROM summed CROSS JOIN file_io"
-                                      " ON id BETWEEN owner << 32 AND (owner << 32) + 0xffffffff"
-                                      " ORDER BY path, turn, id",
-                                      ""));
+    sqlite3_stmt *sorted = store_query(store,
+                                       "SELECT " COLUMNS " FROM summed CROSS JOIN file_io"
+                                       " ON id BETWEEN owner << 32 AND (owner << 32) + 0xffffffff"
+                                       " ORDER BY path, turn, id",
+                                       "");
+    while (store_step(store, sorted)) {
+        sqlite3_value *row[COLUMN_COUNT];
+        for (int i = 0; i < COLUMN_COUNT; i++)
+            row[i] = sqlite3_column_value(sorted, i);
+        take_adjacent(summing, row);
+    }
 }
 
 void job_sum_files(struct derived *derived, struct job *job, const int64_t *logs, size_t count)
 {
-    struct summing summing = {derived, job, {.value_size = sizeof(struct place)}};
+    struct summing summing = {.derived = derived,
+                              .job = job,
+                              .places.value_size = sizeof(struct place),
+                              .files.value_size = sizeof(struct file)};
     if (count == 1)
-        sum_adjacent(&summing, rows_of_log(derived->store, logs[0]));
+        read_log(&summing, logs[0], take_adjacent);
     else if (!sum_in_memory(&summing, logs, count))
         sum_sorted(&summing, logs, count);
+    if (summing.current.path)
+        finish_file(&summing, &summing.current);
     put_places(derived, job, &summing.places);
     parse_index_clear(&summing.places);
 }
