@@ -6,7 +6,6 @@
 
 #define RECORD_BID 40
 #define REFUSAL_BID 10
-#define NO_BREAK_SPACE "\xc2\xa0"
 /* Job output can have NULs further down, after a crash. */
 #define BINARY_HEAD_BYTES 128
 
@@ -14,7 +13,6 @@ struct forms {
     struct pairs pairs;
     struct report seff, sprofile;
     struct table table;
-    struct line_copy plain;
 };
 
 /* Manuals quote reports, whose jobs are nobody's. */
@@ -25,29 +23,13 @@ static bool is_manual(const struct source *source)
            (suffix && (strcasecmp(suffix, ".md") == 0 || strcasecmp(suffix, ".rst") == 0));
 }
 
-/* The line as a terminal shows it: without colour codes or what a progress bar wrote over, and with
- * plain blanks for the no-break spaces of a paste. */
-static struct span as_shown(struct line_copy *plain, struct span line, struct reading *reading)
+/* The line as a terminal shows it, without what a progress bar wrote over. */
+static struct span as_shown(struct lines *lines, struct span line)
 {
     const char *carriage = memrchr(line.at, '\r', span_size(line));
     if (carriage)
         line.at = carriage + 1;
-    if (!memchr(line.at, '\033', span_size(line)) && !span_find(line, NO_BREAK_SPACE))
-        return line;
-    plain->size = 0;
-    if (!line_copy_add(plain, line, reading))
-        return line;
-    char *to = plain->at;
-    while (span_size(line)) {
-        if (scan_word(&line, "\033["))
-            while (span_size(line) && !is_letter(*line.at++))
-                continue;
-        else if (scan_word(&line, NO_BREAK_SPACE))
-            *to++ = ' ';
-        else
-            *to++ = *line.at++;
-    }
-    return (struct span){plain->at, to};
+    return lines_plain(lines, line);
 }
 
 static void take_line(struct forms *forms, struct span line, struct text *text)
@@ -55,7 +37,7 @@ static void take_line(struct forms *forms, struct span line, struct text *text)
     /* The rows of a delimited table are data, to be kept as they are. */
     const struct table *table = &forms->table;
     if (!table->open || table->interrupted || table->layout.kind != LAYOUT_DELIMITED)
-        line = as_shown(&forms->plain, line, text->reading);
+        line = as_shown(&text->lines, line);
     if (pairs_take(&forms->pairs, line, text) || table_take(&forms->table, line, text))
         return;
     if (!sprofile_take(&forms->sprofile, line, text))
@@ -102,7 +84,6 @@ static void read_text(const struct source *source, struct reading *reading)
         reading_warn(reading, PARSE_DAMAGE, "table-skipped", NULL, "%s", text.refusal);
     doubts_warn(&text.doubts, &text.lines);
     lines_close(&text.lines);
-    free(forms->plain.at);
     free(forms);
 }
 

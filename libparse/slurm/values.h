@@ -17,11 +17,6 @@ struct amount {
     double value, error;
 };
 
-static inline bool is_letter(char c)
-{
-    return (unsigned char)((c | 0x20) - 'a') < 26;
-}
-
 static inline bool span_is_like(struct span text, const char *word)
 {
     return span_size(text) == strlen(word) && strncasecmp(text.at, word, span_size(text)) == 0;

@@ -1,5 +1,7 @@
 #include "libparse/text/lines.h"
 
+#include "libparse/text/scan.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +9,7 @@
 
 #define FIRST_CAPACITY ((size_t)128 << 10)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 static size_t mark_size(const char *text, size_t size)
 {
@@ -82,6 +85,25 @@ bool lines_next(struct lines *lines, struct span *line)
     *line = (struct span){start, end};
     lines->number++;
     return true;
+}
+
+struct span plain_line(struct span line, char *room)
+{
+    if (!memchr(line.at, '\033', span_size(line)) &&
+        !memchr(line.at, *NO_BREAK_SPACE, span_size(line)))
+        return line;
+    char *to = room;
+    while (span_size(line)) {
+        if (scan_word(&line, "\033["))
+            while (span_size(line) && !is_letter(*line.at++))
+                continue;
+        else if (scan_word(&line, NO_BREAK_SPACE))
+            *to++ = ' ';
+        else
+            *to++ = *line.at++;
+    }
+    *to = '\0';
+    return (struct span){room, to};
 }
 
 void lines_reject(struct lines *lines, struct span line)

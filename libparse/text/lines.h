@@ -36,6 +36,16 @@ void lines_reject(struct lines *lines, struct span line);
 bool lines_warn_rejected(struct lines *lines, enum parse_severity severity);
 void lines_close(struct lines *lines);
 
+/* The line without colour codes, and with plain blanks for the no-break spaces of a paste. If that
+ * changes it, it is written to `room`, which needs a byte more than the line and may be the line.
+ */
+struct span plain_line(struct span line, char *room);
+/* The same in place, for the line last returned. */
+static inline struct span lines_plain(struct lines *lines, struct span line)
+{
+    return plain_line(line, lines->buffer + (line.at - lines->buffer));
+}
+
 /* For bids: the source's head without a byte order mark, and the next line taken off its front. */
 struct span head_text(const struct source *source);
 bool head_next_line(struct span *text, struct span *line);

@@ -28,6 +28,11 @@ static inline const char *span_find(struct span text, const char *word)
     return memmem(text.at, span_size(text), word, strlen(word));
 }
 
+static inline bool is_letter(char c)
+{
+    return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
 static inline bool is_digit(char c)
 {
     return (unsigned char)(c - '0') < 10;

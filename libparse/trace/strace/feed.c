@@ -65,7 +65,7 @@ static bool advance(struct feed *feed, struct stream *stream)
     if (!lines_next(&stream->lines, &text))
         return false;
     struct strace_line *line = &stream->next;
-    *line = line_split(text);
+    *line = line_split(lines_plain(&stream->lines, text));
     /* Under -ff, the line that -r counts from may be in any file. */
     if (line->clock == CLOCK_DELTA && feed->count > 1)
         line->clock = CLOCK_ABSENT;
@@ -230,7 +230,7 @@ int64_t feed_find_parent(struct feed *feed, int64_t child)
     give_buffer(&ahead, SMALLEST_BUFFER);
     for (struct span text;
          parent == PARSE_NONE && ahead.number < LOOK_AHEAD_LINES && lines_next(&ahead, &text);) {
-        struct strace_line line = line_split(text);
+        struct strace_line line = line_split(lines_plain(&ahead, text));
         struct strace_result result;
         if (line.kind == LINE_RESUMED &&
             (span_find(line.name, "clone") || span_find(line.name, "fork")) &&

@@ -33,7 +33,9 @@ static struct survey survey_head(const struct source *source)
 {
     struct survey survey = {.thread = PARSE_NONE};
     struct span head = head_text(source), text;
+    char room[SOURCE_HEAD_BYTES + 1];
     for (int count = 0; count < BID_LINES && head_next_line(&head, &text); count++) {
+        text = plain_line(text, room);
         struct strace_line line = line_split(text);
         struct strace_result result = {0};
         bool call = (line.kind == LINE_CALL || line.kind == LINE_RESUMED) &&

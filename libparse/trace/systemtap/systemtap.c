@@ -57,9 +57,11 @@ static int systemtap_bid(const struct source *source, const struct parse_options
 {
     (void)options;
     struct span head = head_text(source), line;
+    char room[SOURCE_HEAD_BYTES + 1];
     int records = 0, foreign = 0;
     for (int count = 0; count < BID_LINES && head_next_line(&head, &line); count++) {
         struct stap_record record;
+        line = plain_line(line, room);
         scan_remote(&line);
         if (span_is(span_trim(line), "iolog;begin;1") || scan_record(line, &record) != SCRIPTS)
             records++;
@@ -243,6 +245,11 @@ static bool take_line(struct stap_log *log, struct span line)
     struct stap_record record;
     int64_t remote = log->prefixed || !log->started ? scan_remote(&rest) : PARSE_NONE;
     enum stap_script script = scan_record(rest, &record);
+    if (script == SCRIPTS) { /* only now, since a file's name may hold the same bytes */
+        rest = line = lines_plain(&log->lines, line);
+        remote = log->prefixed || !log->started ? scan_remote(&rest) : PARSE_NONE;
+        script = scan_record(rest, &record);
+    }
     if (script == SCRIPTS) {
         take_other_line(log, rest);
         return !log->lines.cut || is_remark(rest);

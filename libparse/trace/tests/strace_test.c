@@ -177,6 +177,17 @@ Test(strace, more_ff_files_than_descriptors_merge_across_midnight)
     expect_near(p->run.elapsed_s, 4.2, 1e-9);
 }
 
+Test(strace, colour_codes_and_pasted_blanks_change_nothing)
+{
+    const struct parsed *p =
+        trace("\033[33mopen\033[0m(\033[35m\"/f\"\033[0m, O_WRONLY) = \033[32m3\033[0m\n"
+              "write(3,\xc2\xa0\"abc\",\xc2\xa0"
+              "3)\xc2\xa0=\xc2\xa0"
+              "3\n"
+              "\033[01;31m\033[Kwrite\033[m\033[K(3, \"ab\", 2) = 2\n");
+    expect_moved(p, PARSE_POSIX, "/f", 0, 0, 2, 5);
+}
+
 Test(strace, ordinary_text_is_left_alone)
 {
     const char *const texts[] = {

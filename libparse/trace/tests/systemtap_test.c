@@ -76,6 +76,16 @@ Test(systemtap, our_own_script)
     cr_expect_not(p->warning_count);
 }
 
+Test(systemtap, colour_codes_go_but_a_name_keeps_its_no_break_space)
+{
+    const struct parsed *p =
+        parse_one(write_text("log", "a\xc2\xa0z;vfs.read;9;1;0;7;7;7;4101\n"
+                                    "b;\033[1mvfs.read\033[0m;19;1;0;5;5;5;4101\n"),
+                  NULL);
+    expect_moved(p, PARSE_POSIX, "a\xc2\xa0z", 1, 7, 0, 0);
+    expect_moved(p, PARSE_POSIX, "b", 1, 5, 0, 0);
+}
+
 Test(systemtap, losses_are_marked)
 {
     const char *const cases[][2] = {
