@@ -4,6 +4,9 @@
 
 #include "sql/store.h"
 
+/* In which Slurm leaves a run that another of the same job follows; a list for SQL. */
+#define RESTARTED_STATES "'REQUEUED', 'NODE_FAIL', 'PREEMPTED'"
+
 struct job_changes {
     int64_t *buckets; /* that lost a claim */
     size_t count, capacity;

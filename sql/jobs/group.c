@@ -5,8 +5,10 @@
  *   2. Logs and series with times join the run that encloses their start.
  *   3. The rest of them join each other where they are close in time.
  *   4. What has no time joins the only job that it fits. */
+#include "sql/jobs.h"
 #include "sql/jobs/grouping.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,8 +104,9 @@ static void chain_recordings(struct grouping *g)
 
 static bool was_restarted(const char *state)
 {
-    return strcmp(state, "REQUEUED") == 0 || strcmp(state, "NODE_FAIL") == 0 ||
-           strcmp(state, "PREEMPTED") == 0;
+    char quoted[sizeof RESTARTED_STATES];
+    snprintf(quoted, sizeof quoted, "'%s'", state);
+    return strstr(RESTARTED_STATES, quoted);
 }
 
 /* How well a claim with no times fits: -1 for not at all, else how many of its facts agree. */

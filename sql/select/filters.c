@@ -1,6 +1,7 @@
 /* Turns filters into SQL conditions, and picks the job for a view of one. */
 #include "sql/select.h"
 
+#include "sql/jobs.h"
 #include "sql/rows.h"
 
 #include <math.h>
@@ -211,8 +212,7 @@ static bool are_related(const struct selection *selection)
                                " AND count(DISTINCT user) <= 1 AND count(DISTINCT cluster) <= 1"
                                " AND count(DISTINCT coalesce(array_task, het_offset, -1)) > 1"
                                " AND count(DISTINCT coalesce(array_task, het_offset, -1))"
-                               "     >= total(coalesce(state, '') NOT IN ('REQUEUED', 'NODE_FAIL', "
-                               "'PREEMPTED'))"
+                               "     >= total(coalesce(state, '') NOT IN (" RESTARTED_STATES "))"
                                " FROM job j WHERE {jobs}",
                                NULL)) == 1;
 }
