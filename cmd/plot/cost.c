@@ -5,27 +5,27 @@ static struct render_cost_bar bar_of(struct figure *figure, const char *layer, b
                                      const struct plot_cost *cost)
 {
     const struct plot_time *time = slowest ? &cost->slowest : &cost->mean;
-    const double *parts_s = time->parts_s;
-    double other_s = time->run_s - parts_s[PARSE_READ] - parts_s[PARSE_WRITE] - parts_s[PLOT_META];
+    const double *parts_s = time->wait.parts_s;
+    double other_s = time->run_s - wait_s(&time->wait);
     struct render_cost_bar bar = {
         .group = slowest ? layer : NULL,
         .name = cost->processes == 1 ? "1 process"
                 : slowest            ? "slowest"
                                      : figure_text(figure, "mean of %s",
                                                    quantity(figure, (double)cost->processes, RENDER_COUNT)),
-        .read_s = parts_s[PARSE_READ],
-        .write_s = parts_s[PARSE_WRITE],
-        .meta_s = parts_s[PLOT_META],
+        .read_s = parts_s[READ_TIME],
+        .write_s = parts_s[WRITE_TIME],
+        .meta_s = parts_s[META_TIME],
         .other_s = other_s < 0 ? 0 : other_s,
         .estimated = slowest && cost->estimated,
     };
     number_text(figure, layer);
     number_text(figure, slowest ? "slowest" : "mean");
-    for (int part = 0; part < PLOT_TIME_PARTS; part++)
+    for (int part = 0; part < TIME_PARTS; part++)
         number_real(figure, parts_s[part]);
     number_real(figure, bar.other_s);
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
-        number(figure, time->bytes[op]);
+        number(figure, time->wait.bytes[op]);
     number(figure, bar.estimated);
     return bar;
 }

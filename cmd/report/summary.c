@@ -49,7 +49,7 @@ void summary_facts(struct sheet *sheet, const struct selection *selection, int64
 {
     sheet_cards(sheet, selection,
                 "run, data, slurm-bytes, profile, waiting, categories, functions, message-total,"
-                " calls, metadata, mounts",
+                " calls, common-sizes, metadata, mounts",
                 (struct placeholder[]){{"longest", sheet->html ? "4096" : "136"}, {0}});
     if (!sheet->html)
         sheet_cards(sheet, selection, "used", NULL);

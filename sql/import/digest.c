@@ -132,7 +132,7 @@ static void clear(struct digest *digest)
         input->names,        input->name_texts,     input->path,          input->damage,
         input->run.user,     input->run.command,    input->run.version,   input->processes,
         input->totals.bytes, input->totals.entries, input->events.events, input->events.keys,
-        input->claim.bytes,
+        input->claim.bytes,  input->waits.own,
     };
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         free((void *)owned[i]);

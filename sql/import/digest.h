@@ -2,10 +2,10 @@
 #ifndef IOLOG_DIGEST_H
 #define IOLOG_DIGEST_H
 
-#include "sql/figures.h"
 #include "sql/import.h"
 #include "sql/rows.h"
 #include "sql/schema.h"
+#include "sql/waits.h"
 
 struct digest_name {
     size_t text;    /* where it starts in digest.name_texts */
@@ -15,18 +15,10 @@ struct digest_name {
     bool shared;    /* it has a shared record */
 };
 
-enum time_part {
-    READ_TIME = PARSE_READ,
-    WRITE_TIME = PARSE_WRITE,
-    META_TIME,
-    TIME_PARTS,
-};
-
 struct digest_process {
     int64_t rank, pid;
     char *host;
     int64_t bytes[2];
-    double own_s[TIME_PARTS];    /* in its own records */
     double shared_s[TIME_PARTS]; /* in shared records, beyond what every rank is given */
     bool estimated;
 };
@@ -52,7 +44,7 @@ struct held_events {
 
 /* What shared records give to every rank, and what is left of them for no rank in particular. */
 struct shared_figures {
-    double every_rank_s[TIME_PARTS], slowest_s[TIME_PARTS];
+    double every_rank_s[TIME_PARTS];
     int64_t by_heatmap[PARSE_LAYERS][2], rest[2];
     struct parse_index traced;  /* bytes by name, layer and process; then by name and layer */
     struct parse_index heat;    /* bytes by process and layer that nothing else explains */
@@ -86,7 +78,7 @@ struct digest_input {
     struct shared_figures shared;
     int64_t bytes[2];
     bool sized[2], timed; /* some total has bytes; a duration */
-    double summed_s[TIME_PARTS], slowest_s[TIME_PARTS];
+    struct waits waits;
 
     struct parse_index series;
     int32_t last_series;
@@ -148,7 +140,8 @@ void digest_warning(struct digest *digest, const struct parse_warning *warning);
 void digest_totals(struct digest *digest, const struct parse_totals *totals);
 void totals_unpack(const struct held_totals *held, int32_t entry, struct parse_totals *totals);
 void totals_add(struct parse_totals *sum, const struct parse_totals *totals);
-void totals_times(const struct parse_totals *totals, double seconds[TIME_PARTS]);
+struct wait totals_wait(const struct parse_totals *totals);
+void totals_add_wait(struct digest *digest, struct waits *waits, const struct parse_totals *totals);
 /* Read, write and metadata time added up; NAN if none is known. */
 double totals_time(const struct parse_totals *totals);
 /* The same as one process felt it: for a shared record, its slowest rank. */

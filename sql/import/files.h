@@ -23,9 +23,14 @@ void weigh_layers(const struct parse_totals *totals, size_t count, unsigned shor
 /* Writes the value of file_io.sizes and returns its length. */
 size_t pack_sizes(const struct parse_totals *totals, uint8_t packed[PACKED_SIZES_BYTES]);
 
+void common_sizes_add(struct digest *digest, struct parse_index *calls_by_size,
+                      const struct parse_totals *totals);
+/* Puts the leading sizes, each with its calls, and takes those out of the counts. */
+void common_sizes_put(struct rows *rows, struct parse_index *calls_by_size);
+
 /* The sums behind log_layer and io_group. Start from zeros. */
 struct file_sums {
-    struct parse_index layers, layer_times, patterns, groups;
+    struct parse_index layers, patterns, groups;
 };
 /* Whether any of one file's records took long enough for the file to stand alone. */
 bool stands_alone(const struct parse_run *run, const struct parse_totals *totals, size_t count);

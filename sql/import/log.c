@@ -39,17 +39,16 @@ static void put_io(const struct digest *digest, struct rows *rows)
     const struct digest_input *input = &digest->input;
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
         put_integer(rows, digest_knows_bytes(digest, op) ? input->bytes[op] : PARSE_NONE);
-    double known = digest_knows_time(digest) ? 1 : NAN, io_s = 0;
-    for (int part = 0; part < TIME_PARTS; part++) {
-        put_real(rows, known * input->summed_s[part]);
-        io_s += input->slowest_s[part];
-    }
+    struct wait slowest = waits_slowest(&input->waits);
+    double known = digest_knows_time(digest) ? 1 : NAN, io_s = wait_s(&slowest);
+    for (int part = 0; part < TIME_PARTS; part++)
+        put_real(rows, known * input->waits.summed.parts_s[part]);
     /* Threads overlap, and shared files have different slowest ranks, but nobody waits longer than
      * the run. */
     double scale = io_s > input->run.elapsed_s ? input->run.elapsed_s / io_s : 1;
     put_real(rows, known * (scale < 1 ? input->run.elapsed_s : io_s));
     for (int part = 0; part < TIME_PARTS; part++)
-        put_real(rows, known * scale * input->slowest_s[part]);
+        put_real(rows, known * scale * slowest.parts_s[part]);
 }
 
 void digest_finish_log(struct digest *digest)

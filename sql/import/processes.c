@@ -145,10 +145,10 @@ static void share_bytes(struct digest *digest, const struct parse_totals *totals
 static void share_time(struct digest *digest, const struct parse_totals *totals)
 {
     struct digest_input *input = &digest->input;
-    double parts_s[TIME_PARTS], sum_s = totals_time(totals);
+    double sum_s = totals_time(totals);
     if (!(sum_s > 0))
         return;
-    totals_times(totals, parts_s);
+    struct wait wait = totals_wait(totals);
     int64_t ranks[] = {totals->slowest.rank, totals->fastest.rank};
     double named_s[] = {totals_wall_time(totals, input->run.processes), totals->fastest.io_s};
     size_t named = ranks[0] < 0                                                ? 0
@@ -159,9 +159,8 @@ static void share_time(struct digest *digest, const struct parse_totals *totals)
     double mean_s = others > 0 ? fmax(others_s / others, 0) : 0;
     input->shared.any |= others > 1;
     for (int part = 0; part < TIME_PARTS; part++) {
-        double fraction = time_or_zero(parts_s[part]) / sum_s;
+        double fraction = wait.parts_s[part] / sum_s;
         input->shared.every_rank_s[part] += mean_s * fraction;
-        input->shared.slowest_s[part] += named_s[0] * fraction;
         for (size_t i = 0; i < named; i++) {
             struct digest_process *process = process_of_rank(digest, ranks[i]);
             if (process)
@@ -190,16 +189,10 @@ void processes_add(struct digest *digest, const struct parse_totals *totals, uns
         else
             add_count(&input->processes[totals->process].bytes[op], bytes);
     }
-    double parts_s[TIME_PARTS];
-    totals_times(totals, parts_s);
     input->timed |= !isnan(totals_time(totals));
     if (!(counts & STORE_COUNTS_TIME))
         return;
-    for (int part = 0; part < TIME_PARTS; part++) {
-        input->summed_s[part] += time_or_zero(parts_s[part]);
-        if (!shared)
-            input->processes[totals->process].own_s[part] += time_or_zero(parts_s[part]);
-    }
+    totals_add_wait(digest, &input->waits, totals);
     if (shared)
         share_time(digest, totals);
 }
@@ -244,12 +237,9 @@ static void share_by_heatmap(struct digest *digest, int32_t layer, int op)
     add_count(&shared->rest[op], left);
 }
 
-static double sum_of_parts(const double parts_s[TIME_PARTS])
-{
-    return parts_s[READ_TIME] + parts_s[WRITE_TIME] + parts_s[META_TIME];
-}
-
-static void put_process(struct digest *digest, const struct digest_process *process, bool rest)
+/* `wait` is what it spent in its own records. */
+static void put_process(struct digest *digest, const struct digest_process *process,
+                        struct wait wait, bool rest)
 {
     const struct digest_input *input = &digest->input;
     const struct shared_figures *shared = &input->shared;
@@ -263,13 +253,12 @@ static void put_process(struct digest *digest, const struct digest_process *proc
     put_integer(rows, process->estimated || shared->any || shared->rest[0] || shared->rest[1]);
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
         put_integer(rows, digest_knows_bytes(digest, op) ? process->bytes[op] : PARSE_NONE);
-    double parts_s[TIME_PARTS];
     for (int part = 0; part < TIME_PARTS; part++) {
-        parts_s[part] = process->own_s[part] + process->shared_s[part] + shared->every_rank_s[part];
-        parts_s[part] = digest_knows_time(digest) ? fmax(parts_s[part], 0) : NAN;
-        put_real(rows, parts_s[part]);
+        double seconds = wait.parts_s[part] + process->shared_s[part] + shared->every_rank_s[part];
+        wait.parts_s[part] = digest_knows_time(digest) ? fmax(seconds, 0) : NAN;
+        put_real(rows, wait.parts_s[part]);
     }
-    put_real(rows, sum_of_parts(parts_s));
+    put_real(rows, wait_s(&wait));
 }
 
 void digest_finish_processes(struct digest *digest)
@@ -281,16 +270,12 @@ void digest_finish_processes(struct digest *digest)
         for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
             share_by_heatmap(digest, layer, op);
 
-    for (size_t i = 0; i < input->process_count; i++) {
-        const struct digest_process *process = &input->processes[i];
-        if (sum_of_parts(process->own_s) > sum_of_parts(input->slowest_s))
-            memcpy(input->slowest_s, process->own_s, sizeof input->slowest_s);
-        put_process(digest, process, false);
-    }
-    for (int part = 0; part < TIME_PARTS; part++)
-        input->slowest_s[part] += shared->slowest_s[part];
+    const struct wait none = {0};
+    for (size_t i = 0; i < input->process_count; i++)
+        put_process(digest, &input->processes[i],
+                    i < input->waits.capacity ? input->waits.own[i] : none, false);
     struct digest_process rest = {
         .rank = PARSE_NONE, .pid = PARSE_NONE, .bytes = {shared->rest[0], shared->rest[1]}};
     if (rest.bytes[PARSE_READ] || rest.bytes[PARSE_WRITE])
-        put_process(digest, &rest, true);
+        put_process(digest, &rest, none, true);
 }

@@ -1,6 +1,7 @@
 /* The sums that spare reports and checks from reading every file: log_layer and io_group. */
 #include "sql/import/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A file stands alone, in all its layers and processes, if one of them took this share of the run.
@@ -11,12 +12,14 @@
 #define MAX_PATTERNS 256
 
 struct layer_key {
-    int32_t layer, kind, process;
+    int32_t layer, kind;
 };
 
 struct layer_sum {
     int64_t bytes[2], counted_bytes[2], calls[2], opens;
-    double shared_s, slowest_own_s;
+    bool timed;
+    struct waits waits;
+    struct parse_index calls_by_size;
 };
 
 struct group_key {
@@ -35,7 +38,7 @@ static void add_to_layer(struct digest *digest, struct file_sums *sums, const st
                          double wall_s)
 {
     const struct parse_totals *totals = row->totals;
-    struct layer_key key = {(int32_t)totals->layer, (int32_t)row->kind, 0};
+    struct layer_key key = {(int32_t)totals->layer, (int32_t)row->kind};
     bool added;
     sums->layers.value_size = sizeof(struct layer_sum);
     struct layer_sum *sum = digest_entry(digest, &sums->layers, &key, sizeof key, &added);
@@ -44,9 +47,7 @@ static void add_to_layer(struct digest *digest, struct file_sums *sums, const st
     if (added)
         *sum = (struct layer_sum){.bytes = {PARSE_NONE, PARSE_NONE},
                                   .calls = {PARSE_NONE, PARSE_NONE},
-                                  .opens = PARSE_NONE,
-                                  .shared_s = NAN,
-                                  .slowest_own_s = NAN};
+                                  .opens = PARSE_NONE};
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
         add_count(&sum->bytes[op], totals->transfer[op].bytes);
         add_count(&sum->calls[op], totals->transfer[op].calls);
@@ -54,15 +55,9 @@ static void add_to_layer(struct digest *digest, struct file_sums *sums, const st
             add_count(&sum->counted_bytes[op], totals->transfer[op].bytes);
     }
     add_count(&sum->opens, totals->opens);
-    if (totals->process == PARSE_ALL_PROCESSES || isnan(wall_s)) {
-        add_time(&sum->shared_s, wall_s);
-        return;
-    }
-    key.process = totals->process;
-    sums->layer_times.value_size = sizeof(double);
-    double *own_s = digest_entry(digest, &sums->layer_times, &key, sizeof key, NULL);
-    if (own_s)
-        sum->slowest_own_s = fmax(sum->slowest_own_s, *own_s += wall_s);
+    sum->timed |= !isnan(wall_s);
+    totals_add_wait(digest, &sum->waits, totals);
+    common_sizes_add(digest, &sum->calls_by_size, totals);
 }
 
 static void put_group(struct digest *digest, const struct group_key *key, const struct group *group)
@@ -184,7 +179,7 @@ void sums_add(struct digest *digest, struct file_sums *sums, const struct file_r
 
 static void put_layer(struct digest *digest, const struct layer_key *key, struct layer_sum *sum)
 {
-    struct rows *rows = digest_row(digest, TABLE_LOG_LAYER, 11);
+    struct rows *rows = digest_row(digest, TABLE_LOG_LAYER, 11 + 2 * PARSE_COMMON_SIZES);
     if (!rows)
         return;
     put_integer(rows, key->layer);
@@ -195,8 +190,9 @@ static void put_layer(struct digest *digest, const struct layer_key *key, struct
         put_integer(rows, pairs[i][PARSE_WRITE]);
     }
     put_integer(rows, sum->opens);
-    add_time(&sum->shared_s, sum->slowest_own_s);
-    put_real(rows, sum->shared_s);
+    struct wait slowest = waits_slowest(&sum->waits);
+    put_real(rows, sum->timed ? wait_s(&slowest) : NAN);
+    common_sizes_put(rows, &sum->calls_by_size);
 }
 
 void sums_finish(struct digest *digest, struct file_sums *sums)
@@ -204,7 +200,10 @@ void sums_finish(struct digest *digest, struct file_sums *sums)
     for (int32_t i = 0; (size_t)i < sums->layers.count; i++) {
         struct layer_key key;
         memcpy(&key, parse_index_key(&sums->layers, i), sizeof key);
-        put_layer(digest, &key, parse_index_value(&sums->layers, i));
+        struct layer_sum *sum = parse_index_value(&sums->layers, i);
+        put_layer(digest, &key, sum);
+        free(sum->waits.own);
+        parse_index_clear(&sum->calls_by_size);
     }
     for (int32_t i = 0; (size_t)i < sums->groups.count; i++) {
         struct group_key key;
@@ -212,7 +211,6 @@ void sums_finish(struct digest *digest, struct file_sums *sums)
         put_group(digest, &key, parse_index_value(&sums->groups, i));
     }
     parse_index_clear(&sums->layers);
-    parse_index_clear(&sums->layer_times);
     parse_index_clear(&sums->patterns);
     parse_index_clear(&sums->groups);
 }

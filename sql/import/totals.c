@@ -96,11 +96,20 @@ void totals_add(struct parse_totals *sum, const struct parse_totals *totals)
     keep_largest(&sum->alignment, totals->alignment);
 }
 
-void totals_times(const struct parse_totals *totals, double seconds[TIME_PARTS])
+struct wait totals_wait(const struct parse_totals *totals)
 {
-    seconds[READ_TIME] = totals->transfer[PARSE_READ].busy_s;
-    seconds[WRITE_TIME] = totals->transfer[PARSE_WRITE].busy_s;
-    seconds[META_TIME] = totals->meta_s;
+    return (struct wait){.parts_s = {time_or_zero(totals->transfer[PARSE_READ].busy_s),
+                                     time_or_zero(totals->transfer[PARSE_WRITE].busy_s),
+                                     time_or_zero(totals->meta_s)}};
+}
+
+void totals_add_wait(struct digest *digest, struct waits *waits, const struct parse_totals *totals)
+{
+    struct wait wait = totals_wait(totals);
+    if (totals->process == PARSE_ALL_PROCESSES)
+        waits_add_shared(waits, &wait, totals_wall_time(totals, digest->input.run.processes), 0);
+    else
+        digest_require(digest, waits_add_own(waits, totals->process, &wait));
 }
 
 double totals_time(const struct parse_totals *totals)

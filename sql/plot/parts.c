@@ -8,59 +8,54 @@
 #define KEPT_PARTS 400000
 
 enum {
-    PATH,
-    PLACE,
-    KIND,
-    LAYER,
-    PROCESS,
-    COUNTS,
-    ID,
+    ID = FILE_IO_REST,
     READS,
     COLUMNS_PER_OP = 4
 };
 
-static bool add_row(struct plot_job *job, struct plot_parts *parts, sqlite3_stmt *row)
+struct loading {
+    struct plot_job *job;
+    struct plot_parts *parts;
+};
+
+static void add_row(void *context, sqlite3_value **values)
 {
-    int32_t file = file_of_row(job, row);
-    if (file < 0 ||
-        !parse_reserve(&parts->items, &parts->capacity, parts->count + 2, sizeof *parts->items))
-        return false;
-    int layer = sqlite3_column_int(row, LAYER), counts = sqlite3_column_int(row, COUNTS);
-    if (file_at(job, file)->excluded || layer < 0 || layer >= PARSE_LAYERS)
-        return true;
-    struct part part = {.file = file,
-                        .process = process_column(row, PROCESS),
-                        .row = (uint32_t)sqlite3_column_int64(row, ID),
-                        .layer = (uint8_t)layer};
+    const struct loading *loading = context;
+    struct plot_parts *parts = loading->parts;
+    struct file_io row;
+    if (!take_file_io(loading->job, values, &row) || file_at(loading->job, row.file)->excluded)
+        return;
+    if (!parse_reserve(&parts->items, &parts->capacity, parts->count + 2, sizeof *parts->items)) {
+        store_out_of_memory(loading->job->store);
+        return;
+    }
+    struct part part = {.file = row.file,
+                        .process = row.process,
+                        .row = (uint32_t)sqlite3_value_int64(values[ID]),
+                        .layer = (uint8_t)row.layer};
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++) {
-        int column = READS + op * COLUMNS_PER_OP;
-        part.bytes = sqlite3_column_int64(row, column);
-        part.calls = sqlite3_column_int64(row, column + 1);
+        sqlite3_value **own = &values[READS + op * COLUMNS_PER_OP];
+        part.bytes = sqlite3_value_int64(own[0]);
+        part.calls = sqlite3_value_int64(own[1]);
         if (part.bytes < 0 || (!part.bytes && part.calls <= 0))
             continue;
         part.bytes = part.bytes < LARGEST_COUNT ? part.bytes : LARGEST_COUNT;
-        part.first_s = store_real(row, column + 2);
-        part.last_s = store_real(row, column + 3);
+        part.first_s = value_real(own[2]);
+        part.last_s = value_real(own[3]);
         part.op = (uint8_t)op;
-        part.counts = counts >> op & 1;
+        part.counts = row.counts >> op & 1;
         parts->items[parts->count++] = part;
     }
-    return true;
 }
 
 const struct plot_parts *parts_take(struct plot_job *job, struct plot_log *log)
 {
     if (log->parts || !(log->parts = plot_allocate(job, 1, sizeof *log->parts)))
         return log->parts;
-    sqlite3_stmt *row = store_query(job->store,
-                                    "SELECT path, place, kind, layer, process, counts, id,"
-                                    "       read_bytes, reads, read_first_s, read_last_s,"
-                                    "       written_bytes, writes, write_first_s, write_last_s "
-                                    "FROM file_io WHERE id " STORE_OWNED,
-                                    "i", log->id);
-    while (store_step(job->store, row))
-        if (!add_row(job, log->parts, row))
-            store_out_of_memory(job->store);
+    scan_file_io(job, log,
+                 FILE_IO_WITH("id, read_bytes, reads, read_first_s, read_last_s,"
+                              " written_bytes, writes, write_first_s, write_last_s"),
+                 add_row, &(struct loading){job, log->parts});
     job->kept_parts += log->parts->capacity;
     return store_ok(job->store) ? log->parts : NULL;
 }

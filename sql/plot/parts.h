@@ -41,9 +41,26 @@ static inline bool file_shown(const struct plot_job *job, int32_t file)
     return !facts->excluded && (job->all_files || facts->kind == STORE_DATA);
 }
 
-/* The file of a row that starts with its path, place and kind; added if it is new. -1 after a
- * failure. */
-int32_t file_of_row(struct plot_job *job, sqlite3_stmt *row);
+/* The columns that every scan of file_io starts with, and where its own start. */
+#define FILE_IO_WITH(columns)                                                                      \
+    "SELECT feed(path, place, kind, layer, process, counts, " columns                              \
+    ") FROM file_io WHERE id " STORE_OWNED
+#define FILE_IO_REST 6
+
+struct file_io {
+    int32_t file, process;
+    int layer;
+    unsigned counts;
+};
+
+/* Takes those columns, and adds the file if it is new. False if the row is of no use. */
+bool take_file_io(struct plot_job *job, sqlite3_value **row, struct file_io *taken);
+
+static inline void scan_file_io(struct plot_job *job, const struct plot_log *log, const char *sql,
+                                void (*take)(void *context, sqlite3_value **row), void *context)
+{
+    store_feed(job->store, store_query(job->store, sql, "i", log->id), take, context);
+}
 /* Adds every file, for those who need their number or file_of_path(). */
 bool list_files(struct plot_job *job);
 /* -1 if the job has no totals for the path. */
@@ -81,10 +98,14 @@ const struct plot_parts *parts_take(struct plot_job *job, struct plot_log *log);
 void parts_release(struct plot_job *job, struct plot_log *log);
 void parts_free(struct plot_log *log);
 
+static inline int32_t process_number(int64_t id)
+{
+    return id == PARSE_NONE ? SHARED : (int32_t)(id & INT32_MAX);
+}
+
 static inline int32_t process_column(sqlite3_stmt *row, int column)
 {
-    int64_t id = store_integer(row, column);
-    return id == PARSE_NONE ? SHARED : (int32_t)(id & INT32_MAX);
+    return process_number(store_integer(row, column));
 }
 
 /* Fills an empty index with the log's processes by rank, for process_of_rank(). */

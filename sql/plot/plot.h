@@ -8,6 +8,7 @@
 
 #include "sql/id_table.h"
 #include "sql/select.h"
+#include "sql/waits.h"
 
 /* In place of a layer: each byte once, from whichever layer counts for its file. */
 #define PLOT_COUNTED PARSE_LAYERS
@@ -226,17 +227,11 @@ void plot_offsets_free(struct plot_offsets *offsets);
 bool plot_sizes(struct plot_job *job, const struct plot_window *window,
                 struct store_sizes sizes[PARSE_LAYERS]);
 
-enum {
-    PLOT_META = 2,
-    PLOT_TIME_PARTS
-}; /* after PARSE_READ and PARSE_WRITE */
-
 /* What a process spent in a layer, or in PLOT_COUNTED, which is what the program waited. */
 struct plot_cost {
     struct plot_time {
-        double parts_s[PLOT_TIME_PARTS];
+        struct wait wait;
         double run_s; /* NAN if unknown */
-        int64_t bytes[2];
     } slowest, mean;
     int64_t processes; /* behind the mean; 0 if the layer has no times */
     bool estimated;    /* a shared record has the slowest rank's time, but not its parts */

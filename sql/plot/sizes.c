@@ -16,20 +16,21 @@ static void take_call(void *context, const struct call *call)
     add_count(&sizes->bytes[call->op][bin], call->bytes);
 }
 
-static void add_counters(struct plot_job *job, const struct plot_log *log,
-                         struct store_sizes sizes[PARSE_LAYERS])
+struct counting {
+    struct plot_job *job;
+    struct store_sizes *sizes;
+};
+
+static void take_record(void *context, sqlite3_value **values)
 {
-    sqlite3_stmt *row = store_query(
-        job->store, "SELECT path, place, kind, layer, sizes FROM file_io WHERE id " STORE_OWNED,
-        "i", log->id);
-    while (store_step(job->store, row)) {
-        int32_t file = file_of_row(job, row);
-        unsigned layer = (unsigned)sqlite3_column_int(row, 3);
-        const void *blob = sqlite3_column_blob(row, 4);
-        if (file >= 0 && file_shown(job, file) && layer < PARSE_LAYERS)
-            store_add_sizes(&sizes[layer], blob, (size_t)sqlite3_column_bytes(row, 4),
-                            STORE_COUNTS_READS | STORE_COUNTS_WRITES);
-    }
+    const struct counting *counting = context;
+    struct file_io row;
+    if (!take_file_io(counting->job, values, &row) || !file_shown(counting->job, row.file))
+        return;
+    const void *blob = sqlite3_value_blob(values[FILE_IO_REST]);
+    store_add_sizes(&counting->sizes[row.layer], blob,
+                    (size_t)sqlite3_value_bytes(values[FILE_IO_REST]),
+                    STORE_COUNTS_READS | STORE_COUNTS_WRITES);
 }
 
 bool plot_sizes(struct plot_job *job, const struct plot_window *window,
@@ -40,6 +41,7 @@ bool plot_sizes(struct plot_job *job, const struct plot_window *window,
         if (window->zoomed)
             scan_calls(job, &job->logs[i], window, take_call, sizes);
         else
-            add_counters(job, &job->logs[i], sizes);
+            scan_file_io(job, &job->logs[i], FILE_IO_WITH("sizes"), take_record,
+                         &(struct counting){job, sizes});
     return store_ok(job->store);
 }

@@ -98,7 +98,10 @@ CREATE TABLE log_layer (
     reads                 INTEGER,
     writes                INTEGER,
     opens                 INTEGER,
-    io_s                  REAL              -- of the slowest process in this layer
+    io_s                  REAL,             -- of the slowest process in this layer
+    -- Darshan's commonest access sizes, added over the records.
+    size1 INTEGER, calls1 INTEGER, size2 INTEGER, calls2 INTEGER,
+    size3 INTEGER, calls3 INTEGER, size4 INTEGER, calls4 INTEGER
 );
 
 -- What the checks need, in few rows however many files there are: per log, layer and process, a

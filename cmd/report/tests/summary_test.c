@@ -44,6 +44,19 @@ Test(report_summary, filters_narrow_the_totals)
     assert_holds(summary_of("--include nothing " HEAT3D), "no file passes the filters");
 }
 
+/* As awk adds up the ACCESS counters that darshan-parser prints. */
+Test(report_summary, gives_the_commonest_sizes_of_one_layer)
+{
+    assert_holds(summary_of(HEAT3D), "POSIX 1048576 B (780 calls)\n");
+    assert_lacks(summary_of("--include 'part*' " HEAT3D), "Sizes");
+    const char *log = corpus("darshan/imbalanced-io.darshan");
+    assert_holds(summary_of(log), "POSIX 1048576 B (100,968 calls), 8162 B (14,664 calls), 512 B "
+                                  "(1,003 calls), 328 B (545 calls)\n");
+    assert_holds(
+        summary_of(text_of("--layer mpiio %s", log)),
+        "MPI-IO 241664 B (71,400 calls), 294912 B (18,806 calls), 483328 B (4,862 calls),");
+}
+
 Test(report_summary, says_when_much_is_in_no_log)
 {
     /* 111,381,172 bytes by Slurm, and 80 MiB by Darshan. */

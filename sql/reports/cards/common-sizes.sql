@@ -1,0 +1,18 @@
+-- list: Sizes: [{layer} ]{size} B ({calls:call})
+WITH sized AS (
+  SELECT f.* FROM {reports/parts/logs}
+  CROSS JOIN log_layer f NOT INDEXED ON f.id BETWEEN jl.log << 32 AND (jl.log << 32) + 0xffffffff
+  WHERE {jobs} AND {shown} AND size1 NOT NULL
+    AND f.layer = {layer}
+    -- The sums of a layer cannot be narrowed by name.
+    AND NOT EXISTS (SELECT {glob} FROM (SELECT '' AS text) p)
+), summed AS (
+  SELECT layer, CASE column1 WHEN 1 THEN size1 WHEN 2 THEN size2 WHEN 3 THEN size3 ELSE size4 END AS size,
+         sum(CASE column1 WHEN 1 THEN calls1 WHEN 2 THEN calls2 WHEN 3 THEN calls3 ELSE calls4 END) AS calls
+  FROM sized CROSS JOIN (VALUES (1), (2), (3), (4))
+  WHERE layer = (SELECT min(layer) FROM sized) AND size NOT NULL
+  GROUP BY size ORDER BY 3 DESC, size LIMIT 4
+)
+SELECT size, calls, CASE row_number() OVER (ORDER BY calls DESC, size)
+                    WHEN 1 THEN (SELECT name FROM layer y WHERE y.id = s.layer) END AS layer
+FROM summed s ORDER BY calls DESC, size
