@@ -3,6 +3,7 @@
 #include "cmd/common/cli.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -33,13 +34,14 @@ struct worker {
 
 struct workers {
     pthread_mutex_t lock;
-    pthread_cond_t for_workers, for_writer;
+    pthread_cond_t for_workers, for_spares, for_writer;
     /* Counts of tasks: retired <= started <= published <= added. */
     size_t retired, started, published, added;
     size_t bytes, stalled;
     atomic_bool stopping;
     struct slot slots[WORKERS_WINDOW];
-    size_t count, wanted, most;
+    size_t count, wanted;    /* threads started, and how many of them may take tasks */
+    size_t most, free_cores; /* beside the writer's */
     double judged_at, waited_s;
     const struct import_settings *settings;
     struct worker workers[MOST_THREADS];
@@ -82,6 +84,10 @@ static void *work(void *context)
     struct parse_sink sink = digest_sink(worker->digest);
     pthread_mutex_lock(&all->lock);
     while (!all->stopping) {
+        if ((size_t)(worker - all->workers) >= all->wanted) {
+            pthread_cond_wait(&all->for_spares, &all->lock);
+            continue;
+        }
         if (all->started == all->published) {
             pthread_cond_wait(&all->for_workers, &all->lock);
             continue;
@@ -103,10 +109,15 @@ struct workers *workers_start(const struct import_settings *settings, int64_t th
     struct workers *all = cli_need(calloc(1, sizeof *all));
     all->wanted = (size_t)(!threads ? 1 : threads < MOST_THREADS ? threads : MOST_THREADS);
     all->most = threads ? all->wanted : USEFUL_THREADS;
+    cpu_set_t cores;
+    all->free_cores = threads || sched_getaffinity(0, sizeof cores, &cores) != 0 ? all->most
+                      : CPU_COUNT(&cores) > 1 ? (size_t)CPU_COUNT(&cores) - 1
+                                              : 1;
     all->judged_at = clock_s();
     all->settings = settings;
     pthread_mutex_init(&all->lock, NULL);
     pthread_cond_init(&all->for_workers, NULL);
+    pthread_cond_init(&all->for_spares, NULL);
     pthread_cond_init(&all->for_writer, NULL);
     return all;
 }
@@ -125,6 +136,7 @@ void workers_stop(struct workers *all)
 {
     pthread_mutex_lock(&all->lock);
     all->stopping = true;
+    pthread_cond_broadcast(&all->for_spares);
     pthread_cond_broadcast(&all->for_workers);
     pthread_mutex_unlock(&all->lock);
     for (size_t i = 0; i < all->count; i++) {
@@ -156,7 +168,7 @@ void workers_add(struct workers *all, const struct task *task)
 
 static void start_threads(struct workers *all)
 {
-    while (all->count < all->wanted && all->count < all->added) {
+    while (all->count < all->wanted && all->count < all->most && all->count < all->added) {
         struct worker *worker = &all->workers[all->count];
         *worker = (struct worker){.all = all};
         worker->digest = cli_need(digest_new(all->settings, deliver, worker));
@@ -165,7 +177,7 @@ static void start_threads(struct workers *all)
             continue;
         }
         digest_free(worker->digest);
-        all->wanted = all->most = all->count;
+        all->most = all->count;
         if (!all->count)
             exit(cli_fail("cannot start a thread"));
     }
@@ -183,15 +195,22 @@ void workers_publish(struct workers *all)
 }
 
 /* A thread is added only while the writer goes hungry, as it does on compressed text or a slow file
- * system. Otherwise more threads just take its core. */
+ * system. Otherwise one for which there is no core only takes the writer's, so it rests again. */
 static void note_wait(struct workers *all, double since)
 {
     double now = clock_s();
     all->waited_s += now - since;
     if (now - all->judged_at < JUDGED_S)
         return;
-    all->wanted +=
-        all->waited_s > STARVED_SHARE * (now - all->judged_at) && all->wanted < all->most;
+    bool starved = all->waited_s > STARVED_SHARE * (now - all->judged_at);
+    pthread_mutex_lock(&all->lock);
+    if (starved && all->wanted < all->most) {
+        all->wanted++;
+        pthread_cond_broadcast(&all->for_spares);
+    } else if (!starved && all->wanted > all->free_cores) {
+        all->wanted--;
+    }
+    pthread_mutex_unlock(&all->lock);
     all->judged_at = now;
     all->waited_s = 0;
     start_threads(all);

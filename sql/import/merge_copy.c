@@ -69,8 +69,9 @@ static void keep_paths(struct copying *c)
     store_exec(c->store, "INSERT OR IGNORE INTO main.path SELECT id, text, twin FROM other.path");
     load_renaming(c->store, &c->paths, PATH_PAIRS NOT_COPIED);
     if (c->paths.changes && c->plan->detail && c->settings->keep_counters)
-        store_exec(c->store,
-                   "INSERT INTO main.path SELECT id, text, id FROM other.path o" NOT_COPIED);
+        store_exec(
+            c->store,
+            "INSERT OR ROLLBACK INTO main.path SELECT id, text, id FROM other.path o" NOT_COPIED);
 }
 
 static void renumber_paths(struct copying *c, const char *wanted)
