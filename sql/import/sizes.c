@@ -68,14 +68,19 @@ size_t pack_sizes(const struct parse_totals *totals, uint8_t packed[PACKED_SIZES
             has_bytes |= bytes[bin] > 0;
         }
         if (mask && !has_bytes && transfer->bytes > 0) {
-            estimate_bytes(totals, op, bytes);
-            mask |= mask & (mask - 1) ? ESTIMATED : 0;
+            if (mask & (mask - 1)) {
+                estimate_bytes(totals, op, bytes);
+                mask |= ESTIMATED;
+            } else {
+                bytes[__builtin_ctz(mask >> 1)] = transfer->bytes;
+            }
         }
         at = varint_put(at, mask);
-        for (int bin = 0; bin < PARSE_SIZE_BINS; bin++)
-            if (mask & BIN_BIT(bin))
-                at = varint_put(varint_put(at, (uint64_t)transfer->size_calls[bin]),
-                                (uint64_t)bytes[bin]);
+        for (unsigned left = mask >> 1; left; left &= left - 1) {
+            int bin = __builtin_ctz(left);
+            at = varint_put(varint_put(at, (uint64_t)transfer->size_calls[bin]),
+                            (uint64_t)bytes[bin]);
+        }
         any |= mask != 0;
     }
     return any ? (size_t)(at - packed) : 0;

@@ -1,13 +1,15 @@
 /* Holding totals until an input ends, and arithmetic on them. A record is packed word by word to
  * about a fifth of its size, since most words are zero, small or unknown. */
 #include "sql/import/digest.h"
-#include "sql/varint.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define WORDS (sizeof(struct parse_totals) / sizeof(uint64_t))
 #define MASK_WORDS ((WORDS + 63) / 64)
+#define SMALL_CODES 248
+#define CODE_BYTES 9
 #define NAN_BITS UINT64_C(0x7ff8000000000000)
 _Static_assert(sizeof(struct parse_totals) % sizeof(uint64_t) == 0, "totals are whole words");
 
@@ -22,6 +24,31 @@ static uint64_t word_of(uint64_t code)
     return code ? code >> 1 | code << 63 : NAN_BITS;
 }
 
+/* A small code is one byte, and another is its length and then its bytes. Unlike a varint, that
+ * takes no loop, but both functions touch CODE_BYTES. */
+static uint8_t *put_code(uint8_t *at, uint64_t code)
+{
+    if (code < SMALL_CODES) {
+        *at = (uint8_t)code;
+        return at + 1;
+    }
+    int unused_bytes = __builtin_clzll(code) / 8;
+    uint64_t bytes = htole64(code);
+    *at = (uint8_t)(SMALL_CODES + unused_bytes);
+    memcpy(at + 1, &bytes, sizeof bytes);
+    return at + CODE_BYTES - unused_bytes;
+}
+
+static uint64_t take_code(const uint8_t **at)
+{
+    uint64_t first = *(*at)++, bytes;
+    if (first < SMALL_CODES)
+        return first;
+    memcpy(&bytes, *at, sizeof bytes);
+    *at += sizeof bytes - (first - SMALL_CODES);
+    return le64toh(bytes) & UINT64_MAX >> 8 * (first - SMALL_CODES);
+}
+
 void digest_totals(struct digest *digest, const struct parse_totals *totals)
 {
     struct held_totals *held = &digest->input.totals;
@@ -29,7 +56,7 @@ void digest_totals(struct digest *digest, const struct parse_totals *totals)
     if (!digest_require(digest,
                         held->count < INT32_MAX &&
                             parse_reserve(&held->bytes, &held->capacity,
-                                          held->size + sizeof present + WORDS * VARINT_BYTES, 1) &&
+                                          held->size + sizeof present + WORDS * CODE_BYTES, 1) &&
                             parse_reserve(&held->entries, &held->entry_capacity, held->count + 1,
                                           sizeof *held->entries)))
         return;
@@ -38,7 +65,7 @@ void digest_totals(struct digest *digest, const struct parse_totals *totals)
     for (size_t i = 0; i < WORDS; i++) {
         if (words[i]) {
             present[i / 64] |= UINT64_C(1) << i % 64;
-            at = varint_put(at, code_of(words[i]));
+            at = put_code(at, code_of(words[i]));
         }
     }
     memcpy(start, present, sizeof present);
@@ -58,8 +85,7 @@ void totals_unpack(const struct held_totals *held, int32_t entry, struct parse_t
     at += sizeof present;
     for (size_t i = 0; i < MASK_WORDS; i++)
         for (uint64_t left = present[i]; left; left &= left - 1)
-            words[i * 64 + (size_t)__builtin_ctzll(left)] =
-                word_of(varint_take(&at, held->bytes + held->size));
+            words[i * 64 + (size_t)__builtin_ctzll(left)] = word_of(take_code(&at));
     memcpy(totals, words, sizeof words);
 }
 
