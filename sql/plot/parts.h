@@ -232,6 +232,21 @@ void layouts_free(struct layouts *layouts);
 
 /* ---- zoom.c ---- */
 
+enum event_column {
+    EVENT_OP,
+    EVENT_BYTES,
+    EVENT_START_NS,
+    EVENT_DURATION_NS,
+    EVENT_OFFSET,
+};
+
+/* Feeds `take` the events of a chunk, whose row has first_event in `column` and then their number.
+ */
+void scan_events(struct store *store, sqlite3_stmt *chunk, int column,
+                 void (*take)(void *context, sqlite3_value **row), void *context);
+/* On the log's clock. False, with nothing set, if the event has no time. */
+bool event_times(sqlite3_value **row, double *from_s, double *to_s);
+
 /* A traced call of a selected file, in any layer. */
 struct call {
     int32_t file, process;

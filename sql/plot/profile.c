@@ -79,15 +79,21 @@ static void close_interval(struct sampling *sampling, struct series *series)
         series->values[column] = NAN;
 }
 
-static void add_sample(struct sampling *sampling, struct series *series, sqlite3_stmt *row)
+static void add_sample(void *context, sqlite3_value **row)
 {
-    double time = store_real(row, 1);
-    double now_s = isnan(time) ? series->step_start_s + store_real(row, 2) : time + series->shift_s;
+    struct sampling *sampling = context;
+    int64_t id = sqlite3_value_int64(row[0]);
+    int32_t number = parse_index_find(&sampling->series, &id, sizeof id);
+    if (number < 0)
+        return;
+    struct series *series = parse_index_value(&sampling->series, number);
+    double time = value_real(row[1]);
+    double now_s = isnan(time) ? series->step_start_s + value_real(row[2]) : time + series->shift_s;
     if (isnan(now_s) || time > series->to_time)
         return;
     if (isnan(series->now_s)) {
         /* A first sample that is not all zeros speaks for the time since its step began. */
-        series->before_s = now_s - fmax(store_real(row, 2), 0);
+        series->before_s = now_s - fmax(value_real(row[2]), 0);
         series->now_s = now_s;
     } else if (now_s > series->now_s) {
         close_interval(sampling, series);
@@ -97,7 +103,7 @@ static void add_sample(struct sampling *sampling, struct series *series, sqlite3
         series->now_s = now_s;
     }
     for (int column = 0; !(time < series->from_time) && column <= CPU_S; column++) {
-        double value = series->columns >> column & 1 ? store_real(row, 3 + column) : NAN;
+        double value = series->columns >> column & 1 ? value_real(row[3 + column]) : NAN;
         if (column >= PLOT_FIRST_AMOUNT)
             add_time(&series->values[column], value);
         else if (!(series->values[column] >= value) && !isnan(value))
@@ -148,16 +154,12 @@ static void load_samples(struct sampling *sampling)
         job_query(sampling->job, "SELECT r.first_sample, r.last_sample" SERIES "ORDER BY 1");
     for (int64_t done = 0; store_step(store, range);) {
         int64_t first = sqlite3_column_int64(range, 0), last = sqlite3_column_int64(range, 1);
-        sqlite3_stmt *row = store_query(store,
-                                        "SELECT series, sample_time, step_s, " VALUES
-                                        " FROM sample WHERE id BETWEEN ?1 AND ?2",
-                                        "ii", first > done ? first : done, last);
-        while (store_step(store, row)) {
-            int64_t id = sqlite3_column_int64(row, 0);
-            int32_t number = parse_index_find(&sampling->series, &id, sizeof id);
-            if (number >= 0)
-                add_sample(sampling, parse_index_value(&sampling->series, number), row);
-        }
+        store_feed(store,
+                   store_query(store,
+                               "SELECT feed(series, sample_time, step_s, " VALUES
+                               ") FROM sample WHERE id BETWEEN ?1 AND ?2",
+                               "ii", first > done ? first : done, last),
+                   add_sample, sampling);
         keep_largest(&done, last + 1);
     }
     for (int32_t i = 0; (size_t)i < sampling->series.count; i++)

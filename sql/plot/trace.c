@@ -18,9 +18,8 @@ enum {
     END,
     BYTES,
     CALLS = 7,
-    FIRST = 9,
-    EVENTS,
-    LOW,
+    FIRST = 9, /* and then their number */
+    LOW = 11,
     HIGH
 };
 
@@ -97,33 +96,28 @@ static int64_t allow(struct covered *covered, int64_t bytes)
     return covered->given - before;
 }
 
-static void place_events(struct placing *placing, sqlite3_stmt *chunk, struct covered entry[2],
-                         const struct interval *whole)
+struct chunk_events {
+    struct placing *placing;
+    struct covered *entry; /* by direction */
+    const struct interval *whole;
+};
+
+static void place_event(void *context, sqlite3_value **row)
 {
-    struct store *store = placing->job->store;
-    int64_t first = sqlite3_column_int64(chunk, FIRST);
-    sqlite3_stmt *row = store_query(store,
-                                    "SELECT op, bytes, start_ns, duration_ns, file_offset "
-                                    "FROM event WHERE id >= ?1 AND id < ?2",
-                                    "ii", first, first + sqlite3_column_int64(chunk, EVENTS));
-    while (store_step(store, row)) {
-        struct interval event = *whole;
-        event.op = sqlite3_column_int(row, 0);
-        if ((event.op != PARSE_READ && event.op != PARSE_WRITE) || !entry[event.op].wanted)
-            continue;
-        int64_t bytes = sqlite3_column_int64(row, 1), start_ns = store_integer(row, 2);
-        event.bytes = allow(&entry[event.op], bytes < 0               ? 0
-                                              : bytes < LARGEST_COUNT ? bytes
-                                                                      : LARGEST_COUNT);
-        event.calls = 1;
-        if (start_ns != PARSE_NONE) {
-            event.from_s = (double)start_ns / 1e9;
-            event.to_s = event.from_s + (double)sqlite3_column_int64(row, 3) / 1e9;
-        }
-        if (placing->by_offset)
-            event.offset = store_integer(row, 4);
-        place_interval(placing, event);
-    }
+    const struct chunk_events *chunk = context;
+    struct interval event = *chunk->whole;
+    event.op = sqlite3_value_int(row[EVENT_OP]);
+    if ((event.op != PARSE_READ && event.op != PARSE_WRITE) || !chunk->entry[event.op].wanted)
+        return;
+    int64_t bytes = sqlite3_value_int64(row[EVENT_BYTES]);
+    event.bytes = allow(&chunk->entry[event.op], bytes < 0               ? 0
+                                                 : bytes < LARGEST_COUNT ? bytes
+                                                                         : LARGEST_COUNT);
+    event.calls = 1;
+    event_times(row, &event.from_s, &event.to_s);
+    if (chunk->placing->by_offset)
+        event.offset = value_integer(row[EVENT_OFFSET]);
+    place_interval(chunk->placing, event);
 }
 
 static bool stands_for_events(const struct placing *placing, sqlite3_stmt *chunk,
@@ -171,7 +165,8 @@ void place_trace(struct placing *placing, const struct plot_log *log,
                                  .offset = PARSE_NONE,
                                  .source = PLOT_EVENTS};
         if (!stands_for_events(placing, chunk, &whole)) {
-            place_events(placing, chunk, entry, &whole);
+            scan_events(store, chunk, FIRST, place_event,
+                        &(struct chunk_events){placing, entry, &whole});
             continue;
         }
         if (placing->by_offset)

@@ -1,38 +1,72 @@
-/* The traced calls within a window, for figures that otherwise come from counters. */
+/* Reading traced calls: those of a chunk, and for figures that otherwise come from counters, all
+ * within a window. */
 #include "sql/plot/parts.h"
+
+void scan_events(struct store *store, sqlite3_stmt *chunk, int column,
+                 void (*take)(void *context, sqlite3_value **row), void *context)
+{
+    store_feed(store,
+               store_query(store,
+                           "SELECT feed(op, bytes, start_ns, duration_ns, file_offset)"
+                           " FROM event WHERE id >= ?1 AND id < ?1 + ?2",
+                           "ii", store_integer(chunk, column), store_integer(chunk, column + 1)),
+               take, context);
+}
+
+bool event_times(sqlite3_value **row, double *from_s, double *to_s)
+{
+    int64_t start_ns = value_integer(row[EVENT_START_NS]);
+    if (start_ns == PARSE_NONE)
+        return false;
+    *from_s = (double)start_ns / 1e9;
+    *to_s = *from_s + (double)sqlite3_value_int64(row[EVENT_DURATION_NS]) / 1e9;
+    return true;
+}
+
+struct scanning {
+    double from_s, to_s; /* the window, on the log's clock */
+    bool closed;
+    struct call call;
+    void (*take)(void *context, const struct call *call);
+    void *context;
+};
+
+static void take_call(void *context, sqlite3_value **row)
+{
+    struct scanning *s = context;
+    double start_s, end_s;
+    if (!event_times(row, &start_s, &end_s))
+        return;
+    s->call.op = sqlite3_value_int(row[EVENT_OP]);
+    s->call.bytes = value_integer(row[EVENT_BYTES]);
+    s->call.starts_within =
+        start_s >= s->from_s && (start_s < s->to_s || (start_s == s->to_s && s->closed));
+    s->call.within_s = fmax(fmin(end_s, s->to_s) - fmax(start_s, s->from_s), 0);
+    s->take(s->context, &s->call);
+}
 
 bool scan_calls(struct plot_job *job, const struct plot_log *log, const struct plot_window *window,
                 void (*take)(void *context, const struct call *call), void *context)
 {
     struct store *store = job->store;
-    double from_s = window->from_s - log->shift_s, to_s = window->to_s - log->shift_s;
+    struct scanning s = {.from_s = window->from_s - log->shift_s,
+                         .to_s = window->to_s - log->shift_s,
+                         .closed = window->closed,
+                         .take = take,
+                         .context = context};
     if (log->trace == PARSE_NONE || !list_files(job))
         return store_ok(store);
     sqlite3_stmt *chunk = store_query(store,
                                       "SELECT path, layer, process, first_event, events FROM chunk "
                                       "WHERE id " STORE_OWNED " AND end_s >= ?2 AND start_s <= ?3",
-                                      "irr", log->trace, from_s, to_s);
+                                      "irr", log->trace, s.from_s, s.to_s);
     while (store_step(store, chunk)) {
-        struct call call = {.file = file_of_path(job, sqlite3_column_int64(chunk, 0)),
-                            .layer = sqlite3_column_int(chunk, 1),
-                            .process = traced_process(log, process_column(chunk, 2))};
-        if (call.file < 0 || !file_shown(job, call.file) || (unsigned)call.layer >= PARSE_LAYERS)
-            continue;
-        int64_t first = sqlite3_column_int64(chunk, 3);
-        sqlite3_stmt *row = store_query(store,
-                                        "SELECT op, bytes, start_ns, duration_ns FROM event "
-                                        "WHERE id >= ?1 AND id < ?2 AND start_ns NOTNULL",
-                                        "ii", first, first + sqlite3_column_int64(chunk, 4));
-        while (store_step(store, row)) {
-            double start_s = (double)sqlite3_column_int64(row, 2) / 1e9;
-            double end_s = start_s + (double)sqlite3_column_int64(row, 3) / 1e9;
-            call.op = sqlite3_column_int(row, 0);
-            call.bytes = store_integer(row, 1);
-            call.starts_within =
-                start_s >= from_s && (start_s < to_s || (start_s == to_s && window->closed));
-            call.within_s = fmax(fmin(end_s, to_s) - fmax(start_s, from_s), 0);
-            take(context, &call);
-        }
+        s.call = (struct call){.file = file_of_path(job, sqlite3_column_int64(chunk, 0)),
+                               .layer = sqlite3_column_int(chunk, 1),
+                               .process = traced_process(log, process_column(chunk, 2))};
+        if (s.call.file >= 0 && file_shown(job, s.call.file) &&
+            (unsigned)s.call.layer < PARSE_LAYERS)
+            scan_events(store, chunk, 3, take_call, &s);
     }
     return store_ok(store);
 }
