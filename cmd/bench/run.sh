@@ -42,12 +42,16 @@ calculate() {
     awk "BEGIN { printf \"$1\", $2 }"
 }
 
+store_size() {
+    calculate 'store %.0f MB' "$(stat -c %s "$1") / 1e6"
+}
+
 # import LABEL STORE INPUT [PEER-COMMAND...]
 import() {
     local label=$1 store=$2 input=$3 ours theirs remark
     shift 3
     ours=$(median --fresh "$store" iolog-import --db "$store" "$input")
-    remark="store $(calculate %.0f "$(stat -c %s "$store") / 1e6") MB"
+    remark=$(store_size "$store")
     if (($#)) && theirs=$(RUNS=3 median "$@"); then
         remark+="; $(calculate %.1f "${theirs% *} / ${ours% *}") times the peer's speed (${theirs% *} s)"
     fi
@@ -160,30 +164,52 @@ part_views() {
         iolog-report --html page.html "$corpus/darshan/e3sm_io_heatmap_only.darshan"
 }
 
-part_merge() {
-    have_samples || return 0
-    need_stores
-    for shard in 0 1 2 3; do iolog-import -q --shard $shard/4 --db shard-$shard.db site; done
-    try 'merge four shards of site' --fresh merged.db iolog-import --db merged.db shard-?.db
+# merge LABEL SHARDS [OPTION...]: site's shards beside one import of it.
+merge() {
+    local label=$1 shards=$2 whole merged
+    shift 2
+    rm -rf shards && mkdir shards
+    for ((shard = 0; shard < shards; shard++)); do
+        iolog-import -q "$@" --shard "$shard/$shards" --db "shards/$shard.db" site
+    done
+    whole=$(median --fresh merged.db iolog-import "$@" --db merged.db site)
+    merged=$(median --fresh merged.db iolog-import --db merged.db shards/*.db)
+    row "merge $label" "$merged" \
+        "$(calculate %.1f "${whole% *} / ${merged% *}") times the import's speed (${whole% *} s)"
 }
 
-# grow LABEL JOBS LOGS FILES EVENTS
+part_merge() {
+    have_samples || return 0
+    make_input site tar xzf "$samples/site.tar.gz"
+    merge '4 shards of site' 4
+    merge '16 shards of site' 16
+    merge '4 shards of site, --totals-only' 4 --totals-only
+}
+
+# grow LABEL JOBS LOGS FILES EVENTS: sets $seconds.
 grow() {
-    local label=$1 folder=grown-$2-$3-$4-$5
+    local label=$1 folder=grown-$2-$3-$4-$5 figures
     shift
     make_input "$folder" "$build/cmd/bench/generate/darshan" . "$@"
-    RUNS=3 import "$label" grown.db "$folder"
+    figures=$(median --fresh grown.db iolog-import --db grown.db "$folder")
+    row "import $label" "$figures" \
+        "$(store_size grown.db)${seconds:+; $(calculate %.1f "${figures% *} / $seconds") times as long}"
+    seconds=${figures% *}
     try '    --summary of one job' iolog-report --db grown.db --job 600000
     try '    --timeline of one job' iolog-plot --db grown.db --job 600000 -o figure.png
 }
 
 part_growth() {
+    local seconds=
     grow '10,000 logs' 1000 10 20 0
     grow '100,000 logs' 10000 10 20 0
+    seconds=
     grow '200,000 files' 1 1 200000 0
     grow '2 million files' 1 1 2000000 0
+    seconds=
     grow '2 million events' 1 1 32 62500
     grow '20 million events' 1 1 32 625000
+    seconds=
     grow 'a job of 3,000 logs' 1 3000 20 0
     grow 'a job of 30,000 logs' 1 30000 20 0
 }
