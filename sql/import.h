@@ -65,8 +65,8 @@ void digest_free(struct digest *digest);
 struct writer;
 /* NULL after a failure, which the store describes, as it does for all that follow. */
 struct writer *writer_open(struct store *store, const struct import_settings *settings);
-/* Takes the batch's rows. IMPORT_REPEATED may come before the last batch; hand over the rest all
- * the same. */
+/* Takes the batch's rows, and leaves in it some that are stored, to be freed with it.
+ * IMPORT_REPEATED may come before the last batch; hand over the rest all the same. */
 enum import_outcome writer_take(struct writer *writer, struct import_batch *batch);
 /* Undoes an input whose last batch has not come. */
 void writer_abandon(struct writer *writer);

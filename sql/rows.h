@@ -133,7 +133,7 @@ static inline size_t cell_size(int64_t cell)
     return (size_t)(cell & UINT32_MAX);
 }
 
-/* Inserts a list of blocks of one width and frees them. `into` is as in "path (text)". Rows that
+/* Inserts a list of blocks of one width. `into` is as in "path (text)". Rows that
  * break a constraint are passed over; returns how many went in. */
 int64_t rows_insert(struct store *store, const char *into, struct rows *rows);
 

@@ -214,6 +214,5 @@ int64_t rows_insert(struct store *store, const char *into, struct rows *rows)
         sqlite3_bind_pointer(shape->statement, 1, rows, POINTER_TYPE, NULL);
         store_run(store, shape->statement);
     }
-    rows_free(rows);
     return store_ok(store) ? sqlite3_changes(store->db) : 0;
 }

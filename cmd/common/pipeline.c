@@ -13,8 +13,7 @@
 #include <xxhash.h>
 
 #define COMMIT_S 1.0
-#define REBUILD_COST                                                                               \
-    8 /* after a slow rebuild of the jobs, the next waits this many times as long */
+#define REBUILD_COST 4 /* the next rebuild of jobs waits this many times as long as one took */
 #define PROGRESS_S 0.2
 #define TURN_S 2.0 /* after this long, another command that waits for the lock gets its turn */
 
@@ -263,7 +262,7 @@ static void write_task(struct pipeline *p, struct task *task)
                 if (!done || next)
                     tick(p);
             }
-            import_batch_free(batch);
+            workers_discard(p->workers, batch);
         }
     }
     if (going_on(p) && is_store)

@@ -11,6 +11,8 @@
 /* The oldest task has a bound of its own, so that the writer never waits on a full queue. */
 #define QUEUED_BYTES ((size_t)6 << 20)
 #define CURRENT_BYTES ((size_t)1 << 20)
+#define WAKING_BYTES ((size_t)512 << 10)
+#define WAKING_TASKS (WORKERS_WINDOW / 4)
 #define MOMENT_NS 100000000L
 #define MOST_THREADS 64
 #define JUDGED_S 0.05
@@ -39,6 +41,7 @@ struct workers {
     size_t retired, started, published, added;
     size_t bytes, stalled;
     atomic_bool stopping;
+    _Atomic(struct import_batch *) discarded;
     struct slot slots[WORKERS_WINDOW];
     size_t count, wanted;    /* threads started, and how many of them may take tasks */
     size_t most, free_cores; /* beside the writer's */
@@ -50,6 +53,24 @@ struct workers {
 static struct slot *current_slot(struct workers *all)
 {
     return &all->slots[all->retired % WORKERS_WINDOW];
+}
+
+static void free_batches(struct import_batch *batch)
+{
+    for (struct import_batch *next; batch; batch = next) {
+        next = batch->next;
+        import_batch_free(batch);
+    }
+}
+
+/* Waking a thread can take as long as parsing a small log, so the writer is left to sleep until
+ * there is a good deal to write, or no more to parse. */
+static void wake_writer(struct workers *all, bool out_of_tasks)
+{
+    const struct slot *slot = current_slot(all);
+    if ((slot->first || slot->done) &&
+        (out_of_tasks || all->bytes >= WAKING_BYTES || all->started - all->retired >= WAKING_TASKS))
+        pthread_cond_signal(&all->for_writer);
 }
 
 static bool deliver(void *context, struct import_batch *batch)
@@ -64,8 +85,7 @@ static bool deliver(void *context, struct import_batch *batch)
     slot->last = batch;
     slot->bytes += batch->size;
     all->bytes += batch->size;
-    if (slot == current_slot(all))
-        pthread_cond_signal(&all->for_writer);
+    wake_writer(all, false);
     while (!all->stopping &&
            (slot == current_slot(all) ? slot->bytes > CURRENT_BYTES : all->bytes > QUEUED_BYTES)) {
         all->stalled++;
@@ -74,6 +94,7 @@ static bool deliver(void *context, struct import_batch *batch)
     }
     bool more = !all->stopping && (last || slot->cancelled != slot->inputs);
     pthread_mutex_unlock(&all->lock);
+    free_batches(atomic_exchange(&all->discarded, NULL));
     return more;
 }
 
@@ -97,8 +118,7 @@ static void *work(void *context)
         parse_file(&slot->task.file, &slot->task.options, &sink);
         pthread_mutex_lock(&all->lock);
         slot->done = true;
-        if (slot == current_slot(all))
-            pthread_cond_signal(&all->for_writer);
+        wake_writer(all, all->started == all->published);
     }
     pthread_mutex_unlock(&all->lock);
     return NULL;
@@ -124,10 +144,7 @@ struct workers *workers_start(const struct import_settings *settings, int64_t th
 
 static void empty_slot(struct slot *slot)
 {
-    for (struct import_batch *batch = slot->first, *next; batch; batch = next) {
-        next = batch->next;
-        import_batch_free(batch);
-    }
+    free_batches(slot->first);
     parse_file_free(&slot->task.file);
     *slot = (struct slot){0};
 }
@@ -145,6 +162,7 @@ void workers_stop(struct workers *all)
     }
     for (; all->retired < all->added; all->retired++)
         empty_slot(current_slot(all));
+    free_batches(all->discarded);
     free(all);
 }
 
@@ -248,6 +266,12 @@ struct import_batch *workers_collect(struct workers *all, bool *done)
     if (waiting_since)
         note_wait(all, waiting_since);
     return batches;
+}
+
+void workers_discard(struct workers *all, struct import_batch *batch)
+{
+    batch->next = atomic_exchange(&all->discarded, NULL); /* only this thread adds to the list */
+    all->discarded = batch;
 }
 
 void workers_cancel(struct workers *all, int64_t input)

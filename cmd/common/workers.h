@@ -24,9 +24,11 @@ void workers_publish(struct workers *all);
 
 /* The oldest task, or NULL. */
 struct task *workers_current(struct workers *all);
-/* Its batches so far, as a list for the caller to free; NULL if none came within a moment. `done`
+/* Its batches so far, as a list for workers_discard(); NULL if none came within a moment. `done`
  * says that no more will come. */
 struct import_batch *workers_collect(struct workers *all, bool *done);
+/* Has a worker free the batch. Freeing it here would fight that thread for malloc's lock. */
+void workers_discard(struct workers *all, struct import_batch *batch);
 /* Lets its worker give up the input with this number, counting from 1. */
 void workers_cancel(struct workers *all, int64_t input);
 void workers_retire(struct workers *all);

@@ -35,7 +35,7 @@ static void remember(struct id_map *map, const char *key, size_t size, int64_t i
 
 /* Most names not met lately are new to the store, so they are inserted first and looked up only if
  * some turn out to be there. */
-void intern_names(struct writer *writer, struct rows *names)
+void intern_names(struct writer *writer, const struct rows *names)
 {
     struct store *store = writer->store;
     int64_t *ids = names ? extend(writer, &writer->names, names) : NULL;
@@ -54,6 +54,7 @@ void intern_names(struct writer *writer, struct rows *names)
                                      " WHERE NOT EXISTS (SELECT 1 FROM path)",
                                      "i", start));
     bool all_new = rows_insert(store, "path (text)", unknown) == count;
+    rows_free(unknown);
     int64_t next = sqlite3_last_insert_rowid(store->db) - count + 1;
     for (size_t i = 0; ids && i < names->cell_count; i++) {
         const char *text = cell_text(names, names->cells[i]);
@@ -72,10 +73,9 @@ void intern_names(struct writer *writer, struct rows *names)
         if (!writer->in_savepoint)
             remember(&writer->names, text, cell_size(names->cells[i]), ids[i]);
     }
-    rows_free(names);
 }
 
-void intern_places(struct writer *writer, struct rows *places)
+void intern_places(struct writer *writer, const struct rows *places)
 {
     struct store *store = writer->store;
     int64_t *ids = places ? extend(writer, &writer->places, places) : NULL;
@@ -99,5 +99,4 @@ void intern_places(struct writer *writer, struct rows *places)
         }
         remember(&writer->places, key, size, *ids);
     }
-    rows_free(places);
 }

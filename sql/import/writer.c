@@ -33,16 +33,22 @@ bool writer_begin(struct writer *writer)
     return store_ok(store);
 }
 
+static void insert_pending(struct writer *writer, const char *table, struct pending *pending)
+{
+    rows_insert(writer->store, table, pending->first);
+    pending->last->next = writer->spent;
+    writer->spent = pending->first;
+    *pending = (struct pending){0};
+}
+
 static void flush(struct writer *writer)
 {
     char name[TABLE_NAME_BYTES];
-    rows_insert(writer->store, "log", writer->logs.first);
-    writer->logs = (struct pending){0};
-    for (size_t table = 0; table < writer->table_count; table++) {
+    if (writer->logs.first)
+        insert_pending(writer, "log", &writer->logs);
+    for (size_t table = 0; table < writer->table_count; table++)
         if (writer->pending[table].first)
-            rows_insert(writer->store, fact_table_name(table, name), writer->pending[table].first);
-        writer->pending[table] = (struct pending){0};
-    }
+            insert_pending(writer, fact_table_name(table, name), &writer->pending[table]);
     writer->pending_bytes = 0;
 }
 
@@ -72,7 +78,6 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
 {
     intern_names(writer, batch->names);
     intern_places(writer, batch->places);
-    batch->names = batch->places = NULL;
     while (batch->facts && store_ok(writer->store)) {
         struct rows *rows = batch->facts;
         batch->facts = rows->next;
@@ -87,6 +92,10 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
     }
     if (writer->in_savepoint || writer->pending_bytes > PENDING_BYTES)
         flush(writer);
+    if (!batch->facts) {
+        batch->facts = writer->spent;
+        writer->spent = NULL;
+    }
 }
 
 int64_t writer_find_copy(struct writer *writer, const struct input_facts *input)
@@ -275,6 +284,7 @@ void writer_close(struct writer *writer)
 {
     if (!writer)
         return;
+    rows_free(writer->spent);
     rows_free(writer->logs.first);
     for (size_t table = 0; table < writer->table_count; table++)
         rows_free(writer->pending[table].first);

@@ -31,6 +31,8 @@ struct writer {
     int64_t last_log;
     bool last_log_changed;
 
+    struct rows *spent; /* stored, and to go back with the next batch */
+
     /* Small inputs wait here, so that one statement inserts the rows of many. */
     size_t pending_bytes, table_count;
     struct pending {
@@ -51,8 +53,8 @@ static inline int64_t shard_start(const struct import_settings *settings, int64_
     return settings->shards ? most / 2 / settings->shards * settings->shard : 0;
 }
 
-/* intern.c: these take the block and add its ids to the map. */
-void intern_names(struct writer *writer, struct rows *names);
-void intern_places(struct writer *writer, struct rows *places);
+/* intern.c: these add the block's ids to the map. */
+void intern_names(struct writer *writer, const struct rows *names);
+void intern_places(struct writer *writer, const struct rows *places);
 
 #endif

@@ -28,6 +28,7 @@ struct rebuild {
 static void flush(struct derived *derived, enum derived_table table)
 {
     rows_insert(derived->store, derived_names[table], derived->rows[table]);
+    rows_free(derived->rows[table]);
     derived->rows[table] = NULL;
 }
 
