@@ -195,6 +195,8 @@ static void copy_store(struct writer *writer, struct store *other, struct merge_
     }
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     free(plan.runs);
+    if (store->failure == SQLITE_INTERRUPT)
+        sqlite3_interrupt(other->db);
     if (in_parallel)
         pthread_join(checker, NULL);
     else
