@@ -36,7 +36,18 @@ enum store_counts {
     STORE_COUNTS_OPENS = 8,
 };
 
-#define STORE_FAILED_OP 16 /* added to event.op */
+/* The columns of each slot of table event. */
+enum event_column {
+    EVENT_OP,
+    EVENT_BYTES,
+    EVENT_START_NS,
+    EVENT_DURATION_NS,
+    EVENT_OFFSET,
+    EVENT_COLUMNS,
+};
+
+#define EVENT_SLOTS 8
+#define STORE_FAILED_OP 16 /* added to an event's op */
 
 enum store_mode {
     STORE_READ,      /* all queries see one state of the store */

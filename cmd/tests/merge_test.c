@@ -130,7 +130,7 @@ Test(merge, what_a_killed_merge_left_ungrouped_is_hidden_until_the_next_change)
 Test(merge, rows_that_belong_to_no_input_are_refused)
 {
     run_ok("iolog-import --db $T/bad.db testdata/heat3d");
-    query_in("bad.db", "INSERT INTO event (id, op) VALUES (9 << 32, 0)");
+    query_in("bad.db", "INSERT INTO event (id) VALUES (9 << 32)");
     struct result result = run("iolog-import $T/bad.db testdata/darshan/plain-dxt.darshan");
     assert_holds(result.err, "bad.db: the store is damaged");
     run_ok("iolog-import --db $T/one.db testdata/darshan/plain-dxt.darshan");

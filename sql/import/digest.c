@@ -208,7 +208,7 @@ static bool end(struct digest *digest, const struct parse_end *record)
     if (record->status == PARSE_OK && going_on(digest)) {
         digest_finish_claims(digest);
         if (digest->input.has_run) {
-            digest_flush_events(digest);
+            digest_finish_events(digest);
             digest_finish_files(digest);
             digest_finish_processes(digest);
             digest_finish_log(digest);

@@ -40,6 +40,7 @@ struct held_events {
     size_t count, capacity, key_capacity;
     struct parse_index chunk_keys;
     int64_t stored;
+    int64_t row[EVENT_SLOTS][EVENT_COLUMNS]; /* being filled */
 };
 
 /* What shared records give to every rank, and what is left of them for no rank in particular. */
@@ -126,7 +127,7 @@ int32_t place_number(struct digest *digest, int32_t name, enum store_kind kind, 
 
 /* events.c */
 void digest_event(struct digest *digest, const struct parse_event *event);
-void digest_flush_events(struct digest *digest);
+void digest_finish_events(struct digest *digest);
 
 /* details.c */
 void digest_heatmap(struct digest *digest, const struct parse_heatmap *heatmap);

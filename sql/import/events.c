@@ -27,32 +27,6 @@ static bool same_key(const struct parse_event *a, const struct parse_event *b)
            a->thread == b->thread;
 }
 
-void digest_event(struct digest *digest, const struct parse_event *event)
-{
-    struct held_events *held = &digest->input.events;
-    if (!digest->settings->keep_events && !name_facts(digest, event->name)->shared)
-        return;
-    if (held->count == held->capacity &&
-        !digest_require(digest, parse_reserve(&held->events, &held->capacity, held->count + 1,
-                                              sizeof *held->events) &&
-                                    parse_reserve(&held->keys, &held->key_capacity, held->capacity,
-                                                  sizeof *held->keys)))
-        return;
-    int32_t number;
-    if (held->count && same_key(event, &held->events[held->count - 1])) {
-        number = held->keys[held->count - 1];
-    } else {
-        struct chunk_key key = {event->thread, event->name, event->process, event->layer};
-        number = parse_index_add(&held->chunk_keys, &key, sizeof key);
-        if (!digest_require(digest, number >= 0))
-            return;
-    }
-    held->keys[held->count] = number;
-    held->events[held->count++] = *event;
-    if (held->count == HELD_EVENTS)
-        digest_flush_events(digest);
-}
-
 static void close_chunk(struct digest *digest, const struct parse_event *key,
                         const struct chunk *chunk)
 {
@@ -75,11 +49,32 @@ static void close_chunk(struct digest *digest, const struct parse_event *key,
     put_integer(rows, chunk->bytes[PARSE_WRITE]);
     put_integer(rows, chunk->calls[PARSE_READ]);
     put_integer(rows, chunk->calls[PARSE_WRITE]);
-    put_owned(rows, chunk->first_event);
+    put_integer(rows, chunk->first_event);
     put_integer(rows, chunk->events);
     put_integer(rows, key->thread);
     put_integer(rows, chunk->high_offset ? chunk->low_offset : PARSE_NONE);
     put_integer(rows, chunk->high_offset ? chunk->high_offset : PARSE_NONE);
+}
+
+static void put_row(struct digest *digest, int64_t filled)
+{
+    struct rows *rows = digest_row(digest, TABLE_EVENT, 1 + EVENT_SLOTS * EVENT_COLUMNS);
+    for (int slot = 0; rows && slot < EVENT_SLOTS; slot++)
+        for (int column = 0; column < EVENT_COLUMNS; column++)
+            put_integer(rows, slot < filled ? digest->input.events.row[slot][column] : PARSE_NONE);
+}
+
+static void store_event(struct digest *digest, const struct parse_event *event)
+{
+    struct held_events *held = &digest->input.events;
+    int64_t *slot = held->row[held->stored++ % EVENT_SLOTS];
+    slot[EVENT_OP] = event->op + (event->failed ? STORE_FAILED_OP : 0);
+    slot[EVENT_BYTES] = event->bytes;
+    slot[EVENT_START_NS] = to_count(event->start_s * 1e9);
+    slot[EVENT_DURATION_NS] = to_count(event->duration_s * 1e9);
+    slot[EVENT_OFFSET] = event->offset;
+    if (held->stored % EVENT_SLOTS == 0)
+        put_row(digest, EVENT_SLOTS);
 }
 
 static void add_event(struct digest *digest, struct chunk *chunk, const struct parse_event *event)
@@ -101,15 +96,8 @@ static void add_event(struct digest *digest, struct chunk *chunk, const struct p
         }
     }
     chunk->events++;
-    struct rows *rows = digest->settings->keep_events ? digest_row(digest, TABLE_EVENT, 6) : NULL;
-    if (!rows)
-        return;
-    digest->input.events.stored++;
-    put_integer(rows, event->op + (event->failed ? STORE_FAILED_OP : 0));
-    put_integer(rows, event->bytes);
-    put_integer(rows, to_count(event->start_s * 1e9));
-    put_integer(rows, to_count(event->duration_s * 1e9));
-    put_integer(rows, event->offset);
+    if (digest->settings->keep_events)
+        store_event(digest, event);
 }
 
 /* A trace's length is not known while it is read, so the time seen so far stands in for it. */
@@ -137,7 +125,7 @@ static uint32_t *sorted_order(const struct held_events *held)
     return order;
 }
 
-void digest_flush_events(struct digest *digest)
+static void flush_events(struct digest *digest)
 {
     struct held_events *held = &digest->input.events;
     if (!held->count)
@@ -158,4 +146,38 @@ void digest_flush_events(struct digest *digest)
     free(order);
     held->count = 0;
     parse_index_clear(&held->chunk_keys);
+}
+
+void digest_event(struct digest *digest, const struct parse_event *event)
+{
+    struct held_events *held = &digest->input.events;
+    if (!digest->settings->keep_events && !name_facts(digest, event->name)->shared)
+        return;
+    if (held->count == held->capacity &&
+        !digest_require(digest, parse_reserve(&held->events, &held->capacity, held->count + 1,
+                                              sizeof *held->events) &&
+                                    parse_reserve(&held->keys, &held->key_capacity, held->capacity,
+                                                  sizeof *held->keys)))
+        return;
+    int32_t number;
+    if (held->count && same_key(event, &held->events[held->count - 1])) {
+        number = held->keys[held->count - 1];
+    } else {
+        struct chunk_key key = {event->thread, event->name, event->process, event->layer};
+        number = parse_index_add(&held->chunk_keys, &key, sizeof key);
+        if (!digest_require(digest, number >= 0))
+            return;
+    }
+    held->keys[held->count] = number;
+    held->events[held->count++] = *event;
+    if (held->count == HELD_EVENTS)
+        flush_events(digest);
+}
+
+void digest_finish_events(struct digest *digest)
+{
+    flush_events(digest);
+    int64_t filled = digest->input.events.stored % EVENT_SLOTS;
+    if (filled)
+        put_row(digest, filled);
 }

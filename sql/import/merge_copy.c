@@ -124,7 +124,7 @@ static void copy_names(struct copying *c)
 static const char *change_of(const struct copying *c, const char *table, const char *column,
                              bool is_fact)
 {
-    static const char *const owned[] = {"id",     "process",      "first_event", "first_bin",
+    static const char *const owned[] = {"id",     "process",      "first_bin",
                                         "series", "first_sample", "last_sample"};
     bool shifts = !c->inputs_stay;
     if (strcmp(column, is_fact ? "log" : "id") == 0)

@@ -232,18 +232,10 @@ void layouts_free(struct layouts *layouts);
 
 /* ---- zoom.c ---- */
 
-enum event_column {
-    EVENT_OP,
-    EVENT_BYTES,
-    EVENT_START_NS,
-    EVENT_DURATION_NS,
-    EVENT_OFFSET,
-};
-
-/* Feeds `take` the events of a chunk, whose row has first_event in `column` and then their number.
- */
-void scan_events(struct store *store, sqlite3_stmt *chunk, int column,
-                 void (*take)(void *context, sqlite3_value **row), void *context);
+/* Calls `take` with the enum event_column values of each event in a chunk of the log's trace. The
+ * chunk's row has first_event in `column`, and then their number. */
+void scan_events(struct store *store, const struct plot_log *log, sqlite3_stmt *chunk, int column,
+                 void (*take)(void *context, sqlite3_value **event), void *context);
 /* On the log's clock. False, with nothing set, if the event has no time. */
 bool event_times(sqlite3_value **row, double *from_s, double *to_s);
 

@@ -165,7 +165,7 @@ void place_trace(struct placing *placing, const struct plot_log *log,
                                  .offset = PARSE_NONE,
                                  .source = PLOT_EVENTS};
         if (!stands_for_events(placing, chunk, &whole)) {
-            scan_events(store, chunk, FIRST, place_event,
+            scan_events(store, log, chunk, FIRST, place_event,
                         &(struct chunk_events){placing, entry, &whole});
             continue;
         }

@@ -2,15 +2,37 @@
  * within a window. */
 #include "sql/plot/parts.h"
 
-void scan_events(struct store *store, sqlite3_stmt *chunk, int column,
-                 void (*take)(void *context, sqlite3_value **row), void *context)
+#define SLOT(n) "op" #n ", bytes" #n ", start_ns" #n ", duration_ns" #n ", offset" #n
+#define SLOTS(a, b, c, d) SLOT(a) ", " SLOT(b) ", " SLOT(c) ", " SLOT(d)
+
+struct event_range {
+    int64_t first, end;
+    void (*take)(void *context, sqlite3_value **event);
+    void *context;
+};
+
+static void take_slots(void *context, sqlite3_value **row)
 {
+    const struct event_range *range = context;
+    int64_t number = (sqlite3_value_int64(*row++) & UINT32_MAX) * EVENT_SLOTS;
+    for (int slot = 0; slot < EVENT_SLOTS; slot++, number++, row += EVENT_COLUMNS)
+        if (number >= range->first && number < range->end)
+            range->take(range->context, row);
+}
+
+void scan_events(struct store *store, const struct plot_log *log, sqlite3_stmt *chunk, int column,
+                 void (*take)(void *context, sqlite3_value **event), void *context)
+{
+    static const char sql[] = "SELECT feed(id, " SLOTS(0, 1, 2, 3) ", " SLOTS(
+        4, 5, 6, 7) ")"
+                    " FROM event WHERE id BETWEEN (?1 << 32) + ?2 AND (?1 << 32) + ?3";
+    struct event_range range = {sqlite3_column_int64(chunk, column), 0, take, context};
+    range.end = range.first;
+    add_count(&range.end, sqlite3_column_int64(chunk, column + 1));
     store_feed(store,
-               store_query(store,
-                           "SELECT feed(op, bytes, start_ns, duration_ns, file_offset)"
-                           " FROM event WHERE id >= ?1 AND id < ?1 + ?2",
-                           "ii", store_integer(chunk, column), store_integer(chunk, column + 1)),
-               take, context);
+               store_query(store, sql, "iii", log->trace, range.first / EVENT_SLOTS,
+                           (range.end - 1) / EVENT_SLOTS),
+               take_slots, &range);
 }
 
 bool event_times(sqlite3_value **row, double *from_s, double *to_s)
@@ -66,7 +88,7 @@ bool scan_calls(struct plot_job *job, const struct plot_log *log, const struct p
                                .process = traced_process(log, process_column(chunk, 2))};
         if (s.call.file >= 0 && file_shown(job, s.call.file) &&
             (unsigned)s.call.layer < PARSE_LAYERS)
-            scan_events(store, chunk, 3, take_call, &s);
+            scan_events(store, log, chunk, 3, take_call, &s);
     }
     return store_ok(store);
 }

@@ -164,21 +164,28 @@ CREATE TABLE chunk (
     written_bytes INTEGER NOT NULL,
     reads         INTEGER NOT NULL,
     writes        INTEGER NOT NULL,
-    first_event   INTEGER NOT NULL,
+    first_event   INTEGER NOT NULL, -- its number within the log
     events        INTEGER NOT NULL,
     thread        INTEGER,
     low_offset    INTEGER, -- the range of the file that its transfers touched, half-open
     high_offset   INTEGER
 );
 
+-- Eight events to a row, which saves a third of the space and of the time to write or copy them. A
+-- log's event n is in slot n % 8 of its row n / 8. op has 16 added if the call failed.
 CREATE TABLE event (
-    id          INTEGER PRIMARY KEY,
-    op          INTEGER NOT NULL, -- plus 16 if the call failed
-    bytes       INTEGER,
-    start_ns    INTEGER,
-    duration_ns INTEGER,
-    file_offset INTEGER
+    id INTEGER PRIMARY KEY,
+    op0 INTEGER, bytes0 INTEGER, start_ns0 INTEGER, duration_ns0 INTEGER, offset0 INTEGER,
+    op1 INTEGER, bytes1 INTEGER, start_ns1 INTEGER, duration_ns1 INTEGER, offset1 INTEGER,
+    op2 INTEGER, bytes2 INTEGER, start_ns2 INTEGER, duration_ns2 INTEGER, offset2 INTEGER,
+    op3 INTEGER, bytes3 INTEGER, start_ns3 INTEGER, duration_ns3 INTEGER, offset3 INTEGER,
+    op4 INTEGER, bytes4 INTEGER, start_ns4 INTEGER, duration_ns4 INTEGER, offset4 INTEGER,
+    op5 INTEGER, bytes5 INTEGER, start_ns5 INTEGER, duration_ns5 INTEGER, offset5 INTEGER,
+    op6 INTEGER, bytes6 INTEGER, start_ns6 INTEGER, duration_ns6 INTEGER, offset6 INTEGER,
+    op7 INTEGER, bytes7 INTEGER, start_ns7 INTEGER, duration_ns7 INTEGER, offset7 INTEGER
 );
+CREATE TABLE slot (id INTEGER PRIMARY KEY);
+INSERT INTO slot VALUES (0), (1), (2), (3), (4), (5), (6), (7);
 
 -- A record of Darshan's heatmap. Its bins have the ids first_bin + 0, 1, ...; empty ones have no row.
 CREATE TABLE heat (

@@ -129,7 +129,27 @@ JOIN chunk c NOT INDEXED
 JOIN path p ON p.id = c.path
 LEFT JOIN layer y ON y.id = c.layer
 LEFT JOIN process r ON r.id = c.process
-CROSS JOIN event e NOT INDEXED ON e.id BETWEEN c.first_event AND c.first_event + c.events - 1
+CROSS JOIN (
+    SELECT w.id, s.id AS slot,
+           CASE s.id WHEN 0 THEN op0 WHEN 1 THEN op1 WHEN 2 THEN op2
+               WHEN 3 THEN op3 WHEN 4 THEN op4 WHEN 5 THEN op5
+               WHEN 6 THEN op6 WHEN 7 THEN op7 END AS op,
+           CASE s.id WHEN 0 THEN bytes0 WHEN 1 THEN bytes1 WHEN 2 THEN bytes2
+               WHEN 3 THEN bytes3 WHEN 4 THEN bytes4 WHEN 5 THEN bytes5
+               WHEN 6 THEN bytes6 WHEN 7 THEN bytes7 END AS bytes,
+           CASE s.id WHEN 0 THEN start_ns0 WHEN 1 THEN start_ns1 WHEN 2 THEN start_ns2
+               WHEN 3 THEN start_ns3 WHEN 4 THEN start_ns4 WHEN 5 THEN start_ns5
+               WHEN 6 THEN start_ns6 WHEN 7 THEN start_ns7 END AS start_ns,
+           CASE s.id WHEN 0 THEN duration_ns0 WHEN 1 THEN duration_ns1 WHEN 2 THEN duration_ns2
+               WHEN 3 THEN duration_ns3 WHEN 4 THEN duration_ns4 WHEN 5 THEN duration_ns5
+               WHEN 6 THEN duration_ns6 WHEN 7 THEN duration_ns7 END AS duration_ns,
+           CASE s.id WHEN 0 THEN offset0 WHEN 1 THEN offset1 WHEN 2 THEN offset2
+               WHEN 3 THEN offset3 WHEN 4 THEN offset4 WHEN 5 THEN offset5
+               WHEN 6 THEN offset6 WHEN 7 THEN offset7 END AS file_offset
+    FROM event w NOT INDEXED CROSS JOIN slot s NOT INDEXED) e
+  ON e.id BETWEEN (jl.log << 32) + c.first_event / 8 AND (jl.log << 32) + (c.first_event + c.events - 1) / 8
+ AND e.slot BETWEEN c.first_event - (e.id & 0xffffffff) * 8
+                AND c.first_event - (e.id & 0xffffffff) * 8 + c.events - 1
 LEFT JOIN op o ON o.id = e.op & 15;
 
 CREATE VIEW messages AS
