@@ -164,15 +164,15 @@ part_views() {
         iolog-report --html page.html "$corpus/darshan/e3sm_io_heatmap_only.darshan"
 }
 
-# merge LABEL SHARDS [OPTION...]: site's shards beside one import of it.
+# merge LABEL SHARDS ARGUMENT...: the shards of an import beside the whole of it.
 merge() {
     local label=$1 shards=$2 whole merged
     shift 2
     rm -rf shards && mkdir shards
     for ((shard = 0; shard < shards; shard++)); do
-        iolog-import -q "$@" --shard "$shard/$shards" --db "shards/$shard.db" site
+        iolog-import -q --shard "$shard/$shards" --db "shards/$shard.db" "$@"
     done
-    whole=$(median --fresh merged.db iolog-import "$@" --db merged.db site)
+    whole=$(median --fresh merged.db iolog-import --db merged.db "$@")
     merged=$(median --fresh merged.db iolog-import --db merged.db shards/*.db)
     row "merge $label" "$merged" \
         "$(calculate %.1f "${whole% *} / ${merged% *}") times the import's speed (${whole% *} s)"
@@ -181,9 +181,12 @@ merge() {
 part_merge() {
     have_samples || return 0
     make_input site tar xzf "$samples/site.tar.gz"
-    merge '4 shards of site' 4
-    merge '16 shards of site' 16
-    merge '4 shards of site, --totals-only' 4 --totals-only
+    merge '4 shards of site' 4 site
+    merge '16 shards of site' 16 site
+    merge '4 shards of site, --totals-only' 4 --totals-only site
+    merge many-files 1 "$samples/many-files.darshan"
+    merge long-trace 1 "$samples/long-trace.darshan"
+    merge 'long-trace, --totals-only' 1 --totals-only "$samples/long-trace.darshan"
 }
 
 # grow LABEL JOBS LOGS FILES EVENTS: sets $seconds.
