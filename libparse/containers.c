@@ -74,9 +74,11 @@ static struct parse_index_slot *locate(const struct parse_index *index, const vo
 static bool rehash(struct parse_index *index)
 {
     size_t count = index->slot_count ? index->slot_count * 2 : 64;
-    struct parse_index_slot *slots = calloc(count, sizeof *slots);
+    struct parse_index_slot *slots = reallocarray(NULL, count, sizeof *slots);
     if (!slots)
         return false;
+    explicit_bzero(
+        slots, count * sizeof *slots); /* calloc's pages fault when read, and again when written */
     for (size_t old = 0; old < index->slot_count; old++) {
         if (!index->slots[old].number)
             continue;

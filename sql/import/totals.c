@@ -52,7 +52,7 @@ static uint64_t take_code(const uint8_t **at)
 void digest_totals(struct digest *digest, const struct parse_totals *totals)
 {
     struct held_totals *held = &digest->input.totals;
-    uint64_t words[WORDS], present[MASK_WORDS] = {0};
+    uint64_t present[MASK_WORDS] = {0};
     if (!digest_require(digest,
                         held->count < INT32_MAX &&
                             parse_reserve(&held->bytes, &held->capacity,
@@ -60,12 +60,13 @@ void digest_totals(struct digest *digest, const struct parse_totals *totals)
                             parse_reserve(&held->entries, &held->entry_capacity, held->count + 1,
                                           sizeof *held->entries)))
         return;
-    memcpy(words, totals, sizeof words);
     uint8_t *start = held->bytes + held->size, *at = start + sizeof present;
     for (size_t i = 0; i < WORDS; i++) {
-        if (words[i]) {
+        uint64_t word;
+        memcpy(&word, (const char *)totals + i * sizeof word, sizeof word);
+        if (word) {
             present[i / 64] |= UINT64_C(1) << i % 64;
-            at = put_code(at, code_of(words[i]));
+            at = put_code(at, code_of(word));
         }
     }
     memcpy(start, present, sizeof present);
@@ -79,14 +80,18 @@ void digest_totals(struct digest *digest, const struct parse_totals *totals)
 
 void totals_unpack(const struct held_totals *held, int32_t entry, struct parse_totals *totals)
 {
-    uint64_t words[WORDS] = {0}, present[MASK_WORDS];
+    uint64_t present[MASK_WORDS];
     const uint8_t *at = held->bytes + held->entries[entry].at;
     memcpy(present, at, sizeof present);
     at += sizeof present;
-    for (size_t i = 0; i < MASK_WORDS; i++)
-        for (uint64_t left = present[i]; left; left &= left - 1)
-            words[i * 64 + (size_t)__builtin_ctzll(left)] = word_of(take_code(&at));
-    memcpy(totals, words, sizeof words);
+    memset(totals, 0, sizeof *totals);
+    for (size_t i = 0; i < MASK_WORDS; i++) {
+        for (uint64_t left = present[i]; left; left &= left - 1) {
+            uint64_t word = word_of(take_code(&at));
+            memcpy((char *)totals + (i * 64 + (size_t)__builtin_ctzll(left)) * sizeof word, &word,
+                   sizeof word);
+        }
+    }
 }
 
 static void add_transfer(struct parse_transfer_totals *sum,
