@@ -43,8 +43,8 @@ struct workers {
     atomic_bool stopping;
     _Atomic(struct import_batch *) discarded;
     struct slot slots[WORKERS_WINDOW];
-    size_t count, wanted;    /* threads started, and how many of them may take tasks */
-    size_t most, free_cores; /* beside the writer's */
+    size_t count, wanted, most; /* threads: started, allowed to take tasks, and the limit */
+    size_t free_cores;          /* beside the writer's */
     double judged_at, waited_s;
     const struct import_settings *settings;
     struct worker workers[MOST_THREADS];
@@ -283,8 +283,9 @@ void workers_cancel(struct workers *all, int64_t input)
 
 void workers_retire(struct workers *all)
 {
-    empty_slot(current_slot(all));
+    struct slot *slot = current_slot(all);
     pthread_mutex_lock(&all->lock);
     all->retired++;
     pthread_mutex_unlock(&all->lock);
+    empty_slot(slot);
 }
