@@ -94,3 +94,16 @@ Test(threads, a_signal_while_unpacking_leaves_no_files)
     cr_assert_eq(result.status, 128 + SIGTERM);
     cr_assert_str_empty(run_ok("ls -A $T/tmp"));
 }
+
+/* Its first commit leaves out the rebuild, which must come all the same when the logs pause. */
+Test(threads, a_job_of_many_logs_shows_during_a_pause_and_ends_whole)
+{
+    run_ok("mkdir $T/a $T/b && mkfifo $T/pipe && for n in $(seq 700); do"
+           " echo \"write(1</f$((n %% 50))>, \\\"\\\", $n) = $n\" >$T/$([ $n -le 600 ] && echo a "
+           "|| echo b)/$n.txt;"
+           " done; iolog-import --as-job 1 $T/a $T/pipe $T/b & " AWAIT(
+               "iolog-sql 'SELECT logs FROM jobs' 2>&1 | grep -q 600") "echo 'write(1</f0>, \"\", "
+                                                                       "701) = 701' >$T/pipe; wait "
+                                                                       "$!");
+    assert_query("SELECT logs, files, written_bytes = 701 * 702 / 2 FROM jobs", "701|50|1");
+}
