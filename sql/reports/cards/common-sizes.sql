@@ -13,6 +13,7 @@ WITH sized AS (
   WHERE layer = (SELECT min(layer) FROM sized) AND size NOT NULL
   GROUP BY size ORDER BY 3 DESC, size LIMIT 4
 )
-SELECT size, calls, CASE row_number() OVER (ORDER BY calls DESC, size)
-                    WHEN 1 THEN (SELECT name FROM layer y WHERE y.id = s.layer) END AS layer
+-- The first row names the layer. A window function here would crash SQLite 3.26.
+SELECT size, calls, (SELECT name FROM layer y WHERE y.id = s.layer
+                     AND s.size = (SELECT size FROM summed ORDER BY calls DESC, size LIMIT 1)) AS layer
 FROM summed s ORDER BY calls DESC, size
