@@ -259,8 +259,7 @@ static bool check_file(struct store *store, enum store_mode mode)
 
 static int wait_for_lock(void *context, int tries)
 {
-    const struct store *store = context;
-    if (store->keep_waiting && !store->keep_waiting(store, tries))
+    if (!store_may_wait(context, tries))
         return 0;
     sqlite3_sleep(STORE_WAIT_MS);
     return 1;

@@ -92,6 +92,11 @@ static inline bool store_ok(const struct store *store)
     return !store->failed;
 }
 
+static inline bool store_may_wait(const struct store *store, int tries)
+{
+    return !store->keep_waiting || store->keep_waiting(store, tries);
+}
+
 /* These return false. */
 bool store_fail(struct store *store, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool store_fail_sqlite(struct store *store);

@@ -47,12 +47,6 @@ void intern_names(struct writer *writer, const struct rows *names)
             put_bytes(unknown, CELL_TEXT, cell_text(names, cell), cell_size(cell));
     }
     int64_t count = unknown ? (int64_t)unknown->cell_count : 0;
-    int64_t start = shard_start(writer->settings, UINT32_MAX);
-    if (unknown && start) /* SQLite counts on from the highest id */
-        store_run(store, store_query(store,
-                                     "INSERT INTO path SELECT ?1, '', ?1"
-                                     " WHERE NOT EXISTS (SELECT 1 FROM path)",
-                                     "i", start));
     bool all_new = rows_insert(store, "path (text)", unknown) == count;
     rows_free(unknown);
     int64_t next = sqlite3_last_insert_rowid(store->db) - count + 1;

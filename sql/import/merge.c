@@ -16,11 +16,11 @@
  * stores would otherwise each wait to commit. */
 static bool lock_both(struct writer *writer, struct store *other, const char *path)
 {
-    bool (*keep_waiting)(const struct store *, int) = writer->store->keep_waiting;
     for (int tries = 0; writer_begin(writer); tries++) {
-        if (!store_open(other, path, STORE_READ, keep_waiting) || !store_is_being_written(other))
+        if (!store_open(other, path, STORE_READ, writer->store->keep_waiting) ||
+            !store_is_being_written(other))
             return store_ok(other);
-        if (keep_waiting && !keep_waiting(other, tries)) {
+        if (!store_may_wait(other, tries)) {
             other->failure = SQLITE_BUSY;
             return store_fail(other, "another command is writing it");
         }
@@ -172,8 +172,7 @@ static bool trim_dumps(struct writer *writer, int64_t first_input, struct merge_
 
 static int is_interrupted(void *context)
 {
-    const struct store *store = context;
-    return store->keep_waiting && !store->keep_waiting(store, 0);
+    return !store_may_wait(context, 0);
 }
 
 static void copy_store(struct writer *writer, struct store *other, struct merge_result *result)

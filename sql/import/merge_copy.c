@@ -1,6 +1,7 @@
 /* Copies the chosen inputs of another store. Where no id in a table changes, SQLite moves its rows
  * without taking them apart, which for raw counters is five times as fast. Shards number their
  * inputs and paths apart so that this holds for them. */
+#include "sql/figures.h"
 #include "sql/id_table.h"
 #include "sql/import/merge.h"
 #include "sql/schema.h"
@@ -24,10 +25,12 @@ struct copying {
     struct renaming paths, places;
 };
 
-static int64_t ask(struct store *store, const char *format, const char *table)
+/* `end` is "min" or "max". */
+static int64_t id_at_end(struct store *store, const char *end, const char *database,
+                         const char *table)
 {
-    char sql[160];
-    sqlite3_snprintf(sizeof sql, sql, format, table);
+    char sql[TABLE_NAME_BYTES + 32];
+    sqlite3_snprintf(sizeof sql, sql, "SELECT %s(id) FROM %s.%s", end, database, table);
     return store_scalar(store, store_query(store, sql, ""));
 }
 
@@ -106,11 +109,10 @@ static void copy_names(struct copying *c)
     for (size_t i = 0; plan->partial && i < plan->count; i++)
         schema_note_used_names(c->store, "other", c->tables, plan->runs[i].first,
                                plan->runs[i].last);
-    c->paths_stay = c->inputs_stay && ask(c->store,
-                                          "SELECT (SELECT min(id) FROM other.path) >"
-                                          " (SELECT coalesce(max(id), 0) FROM main.path) AND"
-                                          " (SELECT max(id) FROM other.path) <= 1 << 31",
-                                          NULL) == 1;
+    c->paths_stay = c->inputs_stay &&
+                    id_at_end(c->store, "min", "other", "path") >
+                        count_or_zero(id_at_end(c->store, "max", "main", "path")) &&
+                    id_at_end(c->store, "max", "other", "path") <= INT64_C(1) << 31;
     if (c->paths_stay)
         keep_paths(c);
     else
@@ -174,10 +176,10 @@ static char *copy_statement(const struct copying *c, const char *table, bool is_
 static void copy_table(const struct copying *c, const char *table, bool is_fact)
 {
     struct store *store = c->store;
-    int64_t first = ask(store, "SELECT min(id) FROM other.%s", table);
-    int64_t last = ask(store, "SELECT max(id) FROM other.%s", table);
+    int64_t last = id_at_end(store, "max", "other", table);
     if (last == PARSE_NONE)
         return;
+    int64_t first = id_at_end(store, "min", "other", table);
     const struct input_run *run = c->plan->runs, *end = run + c->plan->count;
     if (c->inputs_stay && ((is_fact ? STORE_OWNER(first) : first) < run->first ||
                            (is_fact ? STORE_OWNER(last) : last) > run->last))

@@ -17,6 +17,12 @@ static void forget_ids(struct writer *writer)
     parse_index_clear(&writer->places.known);
 }
 
+/* Where a shard's ids start, so that those of all shards together take half of `most`. */
+static int64_t shard_start(const struct import_settings *settings, int64_t most)
+{
+    return settings->shards ? most / 2 / settings->shards * settings->shard : 0;
+}
+
 bool writer_begin(struct writer *writer)
 {
     struct store *store = writer->store;
@@ -30,6 +36,13 @@ bool writer_begin(struct writer *writer)
     writer->next_input =
         store_scalar(store, store_query(store, "SELECT coalesce(max(id), ?) + 1 FROM input", "i",
                                         shard_start(writer->settings, STORE_MOST_INPUTS)));
+    int64_t path_start = shard_start(writer->settings, UINT32_MAX);
+    if (path_start) /* SQLite counts on from the highest id */
+        store_run(
+            store,
+            store_query(store,
+                        "INSERT INTO path SELECT ?1, '', ?1 WHERE NOT EXISTS (SELECT 1 FROM path)",
+                        "i", path_start));
     return store_ok(store);
 }
 

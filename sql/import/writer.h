@@ -47,11 +47,6 @@ void writer_roll_back(struct writer *writer);
  * case the stored copy is deleted. */
 int64_t writer_find_copy(struct writer *writer, const struct input_facts *input);
 void writer_note_input(struct writer *writer, int64_t input, bool is_log);
-/* Where a shard's ids start, so that those of all shards together take half of `most`. */
-static inline int64_t shard_start(const struct import_settings *settings, int64_t most)
-{
-    return settings->shards ? most / 2 / settings->shards * settings->shard : 0;
-}
 
 /* intern.c: these add the block's ids to the map. */
 void intern_names(struct writer *writer, const struct rows *names);

@@ -238,17 +238,24 @@ static void take_other_line(struct stap_log *log, struct span line)
         lines_reject(&log->lines, line);
 }
 
+/* Takes the prefix, if the log may have one, off `line`. */
+static enum stap_script scan_line(const struct stap_log *log, struct span *line, int64_t *remote,
+                                  struct stap_record *record)
+{
+    *remote = log->prefixed || !log->started ? scan_remote(line) : PARSE_NONE;
+    return scan_record(*line, record);
+}
+
 /* False if the line is cut. */
 static bool take_line(struct stap_log *log, struct span line)
 {
     struct span rest = line;
     struct stap_record record;
-    int64_t remote = log->prefixed || !log->started ? scan_remote(&rest) : PARSE_NONE;
-    enum stap_script script = scan_record(rest, &record);
+    int64_t remote;
+    enum stap_script script = scan_line(log, &rest, &remote, &record);
     if (script == SCRIPTS) { /* only now, since a file's name may hold the same bytes */
         rest = line = lines_plain(&log->lines, line);
-        remote = log->prefixed || !log->started ? scan_remote(&rest) : PARSE_NONE;
-        script = scan_record(rest, &record);
+        script = scan_line(log, &rest, &remote, &record);
     }
     if (script == SCRIPTS) {
         take_other_line(log, rest);
