@@ -15,12 +15,14 @@ struct log log_open(const struct job *job, const struct source *source, enum par
                         .form = form,
                         .reading = reading,
                         .names = names_open(job, reading),
+                        .over_daos = over_daos_open(),
                         .ranks.value_size = sizeof(bool)};
 }
 
 void log_close(struct log *log)
 {
     names_close(&log->names);
+    over_daos_close(&log->over_daos);
     parse_index_clear(&log->ranks);
     for (size_t i = 0; i < COUNT_OF(log->lists); i++)
         free(log->lists[i].items);
@@ -140,7 +142,8 @@ static void clear_sync_times(struct log *log, struct row *row)
 }
 
 /* A DFS file and its DAOS object share an id, and so a name: the file's if it has one. */
-static int32_t send_object_name(struct log *log, const struct row *row)
+static int32_t send_object_name(struct log *log, const struct row *row,
+                                const struct parse_totals *totals)
 {
     char text[96];
     if (row->kind == ROW_DAOS && !names_has(&log->names, row->id)) {
@@ -159,20 +162,22 @@ static int32_t send_object_name(struct log *log, const struct row *row)
         snprintf(text, sizeof text, "%s:%s", pool[0].text, pool[1].text);
         place.mount = text;
     }
-    return names_send(&log->names, names_match_mpiio(&log->names, name), &place);
+    name = over_daos_find(&log->over_daos, &log->names, name, row, totals);
+    return names_send(&log->names, name, &place);
 }
 
 /* Sets the name of the row, and that of the file whose totals it adds to. */
 static void send_names(struct log *log, const struct row *row, const struct parse_name *place,
-                       int32_t *name, int32_t *file)
+                       int32_t *name, struct parse_totals *totals)
 {
     struct names *names = &log->names;
+    int32_t *file = &totals->name;
     if (row->kind == ROW_BGQ || (row->kind >= ROW_APMPI && row->kind <= ROW_APXC_HEADER)) {
         *name = *file = PARSE_NO_NAME;
         return;
     }
     if (row->kind == ROW_DFS || row->kind == ROW_DAOS) {
-        *name = *file = send_object_name(log, row);
+        *name = *file = send_object_name(log, row, totals);
         return;
     }
     int32_t text = names_text_of(names, row->id);
@@ -182,8 +187,9 @@ static void send_names(struct log *log, const struct row *row, const struct pars
         *name = names_send(names, text, &nowhere);
         return;
     }
-    if (text >= 0 && row->kind == ROW_MPIIO && log->job->modules[MODULE_DFS].bytes)
-        names_note_mpiio(names, text);
+    if (text >= 0 && row->kind == ROW_MPIIO &&
+        (log->job->modules[MODULE_DFS].bytes || log->job->modules[MODULE_DAOS].bytes))
+        over_daos_note(&log->over_daos, names, text, row->rank, totals);
     *name = *file = names_send(names, text, place);
 }
 
@@ -200,17 +206,16 @@ bool log_row(struct log *log, struct row *row, const struct parse_name *place, s
     if (row->kind == ROW_APMPI || row->kind == ROW_APMPI_HEADER)
         clear_sync_times(log, row);
     struct parse_counters counters = {row->kind, PARSE_NO_NAME, row->rank, row->id, row->cells};
-    int32_t file;
-    send_names(log, row, place, &counters.name, &file);
+    struct parse_totals totals;
+    bool has_totals = totals_of(row, log->job, &totals, &log->impossible);
+    send_names(log, row, place, &counters.name, &totals);
     int32_t process = send_process(log, row->rank, host_of(row));
     if (sent)
         *sent = (struct sent){counters.name, process};
     if (!reading_send(log->reading, PARSE_COUNTERS, &counters))
         return false;
-    struct parse_totals totals;
-    if (!totals_of(row, log->job, &totals, &log->impossible))
+    if (!has_totals)
         return true;
-    totals.name = file;
     totals.process = process;
     log->content += totals_hash(row);
     return reading_send(log->reading, PARSE_TOTALS, &totals);

@@ -4,7 +4,7 @@
 #ifndef IOLOG_DARSHAN_LOG_H
 #define IOLOG_DARSHAN_LOG_H
 
-#include "libparse/darshan/names.h"
+#include "libparse/darshan/over_daos.h"
 #include "libparse/darshan/totals.h"
 
 #include <math.h>
@@ -23,6 +23,7 @@ struct log {
     enum parse_form form;
     struct reading *reading;
     struct names names;
+    struct over_daos over_daos;
     struct log_name name;
     struct parse_run run;
     struct parse_index ranks; /* whether the process's host has been sent */

@@ -2,14 +2,12 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <xxhash.h>
 
 #define MOST_COLONS 8 /* tried as the end of a file's name */
-#define AMBIGUOUS (-1)
 
 struct text_facts {
     int32_t sent, file; /* each plus one; 0 for not yet */
-    bool on_lustre, has_stripes, noted_mpiio;
+    bool on_lustre, has_stripes;
 };
 
 struct names names_open(const struct job *job, struct reading *reading)
@@ -17,15 +15,13 @@ struct names names_open(const struct job *job, struct reading *reading)
     return (struct names){.job = job,
                           .reading = reading,
                           .ids.value_size = sizeof(int32_t),
-                          .texts.value_size = sizeof(struct text_facts),
-                          .mpiio_ends.value_size = sizeof(int32_t)};
+                          .texts.value_size = sizeof(struct text_facts)};
 }
 
 void names_close(struct names *names)
 {
     parse_index_clear(&names->ids);
     parse_index_clear(&names->texts);
-    parse_index_clear(&names->mpiio_ends);
     names->last_id = names->sent_count = 0;
 }
 
@@ -130,47 +126,6 @@ int32_t names_file_of(struct names *names, int32_t object, uint64_t file_id)
         facts_of(names, object)->file = file + 1;
     }
     return facts_of(names, object)->file - 1;
-}
-
-/* Takes the last component off `path` and folds it into the hash of those taken before. */
-static uint64_t hash_next_end(struct span *path, uint64_t hash)
-{
-    const char *slash = memrchr(path->at, '/', span_size(*path));
-    const char *start = slash ? slash + 1 : path->at;
-    hash = XXH3_64bits_withSeed(start, (size_t)(path->end - start), hash);
-    path->end = slash ? slash : path->at;
-    return hash;
-}
-
-bool names_note_mpiio(struct names *names, int32_t text)
-{
-    if (facts_of(names, text)->noted_mpiio)
-        return true;
-    facts_of(names, text)->noted_mpiio = true;
-    uint64_t hash = 0;
-    for (struct span path = span_of(names_text(names, text)); span_size(path);) {
-        hash = hash_next_end(&path, hash);
-        size_t count = names->mpiio_ends.count;
-        int32_t entry = parse_index_add(&names->mpiio_ends, &hash, sizeof hash);
-        if (entry < 0)
-            return reading_out_of_memory(names->reading);
-        *(int32_t *)parse_index_value(&names->mpiio_ends, entry) =
-            (size_t)entry < count ? AMBIGUOUS : text;
-    }
-    return true;
-}
-
-int32_t names_match_mpiio(const struct names *names, int32_t text)
-{
-    if (!names->mpiio_ends.count)
-        return text;
-    uint64_t hash = 0;
-    for (struct span path = span_of(names_text(names, text)); span_size(path);)
-        hash = hash_next_end(&path, hash);
-    int32_t entry = parse_index_find(&names->mpiio_ends, &hash, sizeof hash);
-    int32_t match =
-        entry < 0 ? AMBIGUOUS : *(int32_t *)parse_index_value(&names->mpiio_ends, entry);
-    return match == AMBIGUOUS ? text : match;
 }
 
 void names_note_lustre(struct names *names, int32_t text)

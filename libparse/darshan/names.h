@@ -7,9 +7,8 @@
 struct names {
     const struct job *job;
     struct reading *reading;
-    struct parse_index ids;        /* the number of each id's text */
-    struct parse_index texts;      /* what is known of each */
-    struct parse_index mpiio_ends; /* the MPI-IO file whose path ends in a given way */
+    struct parse_index ids;   /* the number of each id's text */
+    struct parse_index texts; /* what is known of each */
     int32_t last_id, sent_count;
 };
 
@@ -30,12 +29,6 @@ const char *names_text(const struct names *names, int32_t text);
 
 /* The file that holds a dataset or variable named FILE:OBJECT. `file_id` is 0 if unknown. */
 int32_t names_file_of(struct names *names, int32_t object, uint64_t file_id);
-
-/* DFS names a file from the root of its container, and MPI-IO from where that is mounted. The
- * first notes an MPI-IO file; the second gives the one that a DFS name is the end of, if there is
- * just one, and otherwise the name itself. */
-bool names_note_mpiio(struct names *names, int32_t text);
-int32_t names_match_mpiio(const struct names *names, int32_t text);
 
 /* To be called before the name is sent. */
 void names_note_lustre(struct names *names, int32_t text);

@@ -72,6 +72,28 @@ Test(darshan_dump, joins_an_mpiio_file_to_its_dfs_file)
     cr_assert_str_eq(dump->name[dump->totals[3].name].text, "/out");
 }
 
+#define WROTE(module, P, id, bytes, first_s, last_s, place)                                        \
+    module "\t-1\t" id "\t" P "_BYTES_WRITTEN\t" bytes "\t" place "\n" module "\t-1\t" id "\t" P   \
+           "_F_WRITE_START_TIMESTAMP\t" first_s "\t" place "\n" module "\t-1\t" id "\t" P          \
+           "_F_WRITE_END_TIMESTAMP\t" last_s "\t" place "\n"
+#define MPIIO_WROTE(id, first_s, last_s, path)                                                     \
+    WROTE("MPI-IO", "MPIIO", id, "800", first_s, last_s, path "\t/\tx")
+#define DFS_WROTE(id, bytes, first_s, last_s)                                                      \
+    WROTE("DFS", "DFS", id, bytes, first_s, last_s, "\tp:c\tN/A")
+
+Test(darshan_dump, joins_an_mpiio_file_to_the_unnamed_object_with_its_bytes_and_times)
+{
+    struct parsed *dump = parse_text(
+        HEADER("3.41", LISTED("MPI-IO", "3") LISTED("DFS", "1"))                             //
+        MPIIO_WROTE("1", "1.0", "2.0", "/c/early") MPIIO_WROTE("2", "3.0", "4.0", "/c/late") //
+        DFS_WROTE("3", "88", "1.1", "1.2") DFS_WROTE("4", "800", "5.0", "6.0")               //
+        DFS_WROTE("5", "800", "1.1", "1.9") DFS_WROTE("6", "800", "3.1", "4.0"));
+    const char *expected[] = {"/c/early", "/c/late", "3", "4", "/c/early", "/c/late"};
+    cr_assert_eq(dump->totals_count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        cr_expect_str_eq(dump->name[dump->totals[i].name].text, expected[i]);
+}
+
 Test(darshan_dump, reads_columns_that_touch)
 {
     struct parsed *dump = parse_text(
