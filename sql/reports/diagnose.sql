@@ -92,9 +92,8 @@ worded(finding, cost_s, cost_share, incomplete, path, more_files, done, rest) AS
   SELECT finding, cost_s, cost_s / run_s, incomplete,
          (SELECT text FROM path WHERE id = substr(lead, 25, 12) + 0), substr(lead, 37, 20) + 0,
          '', substr(lead, 57)
-  FROM found, (SELECT total(run_s) AS run_s, max(incomplete) AS incomplete
-               FROM {diagnosis_runs} WHERE io_s NOT NULL)
-  WHERE cost_s >= max(run_s * {least_share}, 0.02)
+  FROM found, {diagnosis_whole}
+  WHERE cost_s >= least_s
   UNION ALL
   SELECT finding, cost_s, cost_share, incomplete, path, more_files,
          done || substr(rest, 1, instr(rest, '[') - 1) || (
@@ -112,3 +111,5 @@ SELECT finding, cost_s, path,
                  ELSE '' END AS evidence,
        substr(words, instr(words, char(10)) + 1) AS advice, cost_share, incomplete
 FROM (SELECT *, done || rest AS words FROM worded WHERE NOT (instr(rest, '[') AND instr(rest, ']')))
+-- No finding costs more than io_s, so most healthy jobs need none of the work above.
+LIMIT (SELECT CASE WHEN io_s >= least_s THEN -1 ELSE 0 END FROM {diagnosis_whole})
