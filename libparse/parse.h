@@ -120,6 +120,14 @@ struct parse_process {
     const char *host;
 };
 
+/* What a trace shows of a process as a whole. Sent at most once for each, after its events. */
+struct parse_activity {
+    int32_t process;
+    double start_s, end_s; /* of its life */
+    double
+        busy_s; /* in which any of its threads was in a call on a file; unknown with one thread */
+};
+
 #define PARSE_NO_NAME (-1)
 #define PARSE_ALL_PROCESSES (-1) /* a record reduced over every rank */
 
@@ -394,6 +402,7 @@ enum parse_kind {
     PARSE_RUN,
     PARSE_NAME,
     PARSE_PROCESS,
+    PARSE_ACTIVITY,
     PARSE_TOTALS,
     PARSE_EVENT,
     PARSE_HEATMAP,

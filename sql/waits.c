@@ -37,6 +37,21 @@ void waits_add_shared(struct waits *waits, const struct wait *wait, double slowe
     waits->estimated |= slowest_s < wait_s(wait);
 }
 
+struct wait waits_own(const struct waits *waits, int32_t process)
+{
+    return (size_t)process < waits->capacity ? waits->own[process] : (struct wait){0};
+}
+
+void waits_scale(struct waits *waits, int32_t process, double share)
+{
+    for (int part = 0; share < 1 && (size_t)process < waits->capacity && part < TIME_PARTS;
+         part++) {
+        double *own_s = &waits->own[process].parts_s[part];
+        waits->summed.parts_s[part] -= *own_s * (1 - share);
+        *own_s *= share;
+    }
+}
+
 struct wait waits_slowest(const struct waits *waits)
 {
     struct wait slowest = {0};
@@ -45,4 +60,36 @@ struct wait waits_slowest(const struct waits *waits)
             slowest = waits->own[process];
     add_whole(&slowest, &waits->shared);
     return slowest;
+}
+
+/* How many of the turns before the one at `place` had ended when it began. */
+static size_t ended_before(const struct turn *turns, size_t place)
+{
+    size_t low = 0, high = isnan(turns[place].start) ? 0 : place;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (turns[middle].end <= turns[place].start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+double longest_chain(struct turn *turns, size_t count)
+{
+    double most_s = NAN;
+    for (size_t i = 0; i < count; i++) {
+        size_t before = ended_before(turns, i);
+        double chain_s = turns[i].io_s;
+        add_time(&chain_s, before ? turns[before - 1].best_s : NAN);
+        turns[i].best_s = most_s = fmax(most_s, chain_s);
+        turns[i].chosen = false;
+    }
+    for (size_t left = count; left--;)
+        if (turns[left].best_s > (left ? time_or_zero(turns[left - 1].best_s) : 0)) {
+            turns[left].chosen = true;
+            left = ended_before(turns, left);
+        }
+    return most_s;
 }

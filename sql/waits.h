@@ -39,6 +39,22 @@ bool waits_add_own(struct waits *waits, int32_t process, const struct wait *wait
 /* `wait` is the sum over all ranks. */
 void waits_add_shared(struct waits *waits, const struct wait *wait, double slowest_s,
                       int64_t slowest_bytes);
+struct wait waits_own(const struct waits *waits, int32_t process);
+/* Leaves a process that share of its time. */
+void waits_scale(struct waits *waits, int32_t process, double share);
 struct wait waits_slowest(const struct waits *waits);
+
+/* The life of a log or a process. */
+struct turn {
+    double start, end, io_s;
+    int32_t owner; /* for the caller */
+    bool chosen;
+    double best_s; /* of the chains among the turns up to this one */
+};
+
+/* The most I/O time along any chain of turns that ran one after another; marks that chain as
+ * chosen. The turns come in order of their ends, and those with no start last. NAN if no time is
+ * known. */
+double longest_chain(struct turn *turns, size_t count);
 
 #endif

@@ -33,6 +33,7 @@ enum verdict_column {
     META_S,
     INCOMPLETE,
     LONGEST_PATH,
+    IN_TURN,
 };
 
 static char *findings_sql(const struct selection *selection, const struct list_request *request,
@@ -118,10 +119,12 @@ static bool print_verdict(sqlite3_stmt *verdict, const char *title)
             title);
         return false;
     }
-    say(0, "I/O took %s%s of the run of %s: %s of %s, in the slowest process.",
+    say(0, "I/O took %s%s of the run of %s: %s of %s, in %s.",
         store_integer(verdict, INCOMPLETE) ? "at least " : "",
         human_share(run_s > 0 ? fmin(io_s / run_s, 1) : 0).text, title, human_duration(io_s).text,
-        human_duration(run_s).text);
+        human_duration(run_s).text,
+        store_integer(verdict, IN_TURN) == 1 ? "processes that ran in turn"
+                                             : "the slowest process");
     double read_s = store_real(verdict, READ_S), write_s = store_real(verdict, WRITE_S);
     double meta_s = store_real(verdict, META_S), all_s = read_s + write_s + meta_s;
     if (all_s > 0)

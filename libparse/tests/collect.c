@@ -77,6 +77,8 @@ static void take_log_record(struct parsed *p, enum parse_kind kind, const void *
             APPEND(process);
         own(&process.host);
         p->process[process.index] = process;
+    } else if (kind == PARSE_ACTIVITY) {
+        REQUIRE((size_t)((const struct parse_activity *)record)->process < p->process_count);
     } else if (kind == PARSE_TOTALS) {
         const struct parse_totals *totals = APPEND(totals);
         check_use(p, totals->name, totals->process);

@@ -3,6 +3,8 @@
  * outlive that, the place of the last access, costs about 70 bytes a file. */
 #include "libparse/trace/tally.h"
 
+#include "libparse/trace/busy.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,10 +20,22 @@ struct file_state {
     uint32_t sums;        /* place in the ring, plus one; 0 if it has none */
 };
 
+struct process_state {
+    double first_s, last_s;
+    struct busy busy;
+};
+
+enum manner {
+    PLAIN,
+    COLLECTIVE,
+    SYNCED,
+};
+
 struct tally_sums {
     struct parse_totals totals;
     int32_t file;
     unsigned seen_ops;
+    bool is_file;
     bool timed;       /* some call had a duration */
     bool unplaced[2]; /* some transfer had no offset */
     bool sized[2];    /* some transfer had a size */
@@ -41,12 +55,20 @@ struct tally tally_open(struct reading *reading, unsigned recorded_ops)
         .recorded_ops = recorded_ops,
         .first_s = INFINITY,
         .last_s = -INFINITY,
+        .processes = {.value_size = sizeof(struct process_state)},
         .files = {.value_size = sizeof(struct file_state)},
     };
 }
 
+static struct process_state *process_state(const struct tally *tally, int32_t process)
+{
+    return parse_index_value(&tally->processes, process);
+}
+
 void tally_close(struct tally *tally)
 {
+    for (int32_t i = 0; (size_t)i < tally->processes.count; i++)
+        free(process_state(tally, i)->busy.blocks);
     parse_index_clear(&tally->names);
     parse_index_clear(&tally->processes);
     parse_index_clear(&tally->files);
@@ -105,8 +127,20 @@ int32_t tally_process(struct tally *tally, int64_t rank, int64_t pid, const char
         reading_out_of_memory(tally->reading);
     if (tally->processes.count == before)
         return number;
+    *process_state(tally, number) = (struct process_state){.first_s = NAN, .last_s = NAN};
     struct parse_process process = {number, rank, pid, host_size ? host : NULL};
     return send_after_run(tally, PARSE_PROCESS, &process) ? number : -1;
+}
+
+void tally_alive(struct tally *tally, int32_t process, double time_s)
+{
+    if (process < 0)
+        return;
+    struct process_state *state = process_state(tally, process);
+    if (time_s < state->first_s || isnan(state->first_s))
+        state->first_s = time_s;
+    if (time_s > state->last_s || isnan(state->last_s))
+        state->last_s = time_s;
 }
 
 static void settle_transfer(const struct tally *tally, struct tally_sums *sums, enum parse_op op)
@@ -164,7 +198,8 @@ static bool start_sums(struct tally *tally, int32_t file, const struct parse_eve
             return false;
     }
     ((struct file_state *)parse_index_value(&tally->files, file))->sums = (uint32_t)place + 1;
-    *sums = (struct tally_sums){.file = file};
+    *sums =
+        (struct tally_sums){.file = file, .is_file = *tally_name_text(tally, event->name) != '<'};
     struct parse_totals *totals = &sums->totals;
     parse_totals_clear(totals);
     totals->name = event->name;
@@ -227,7 +262,7 @@ static void count_time(struct tally_sums *sums, enum parse_op op, double duratio
     }
 }
 
-static bool count_event(struct tally *tally, struct parse_event event, bool collective)
+static bool count_event(struct tally *tally, struct parse_event event, enum manner manner)
 {
     if (tally->reading->status != PARSE_OK)
         return false;
@@ -251,14 +286,25 @@ static bool count_event(struct tally *tally, struct parse_event event, bool coll
     if (!isnan(event.duration_s)) {
         end_s += event.duration_s;
         count_time(sums, event.op, event.duration_s);
+        if (sums->is_file && event.process >= 0 &&
+            !busy_add(&process_state(tally, event.process)->busy, event.thread, event.start_s,
+                      event.duration_s))
+            return reading_out_of_memory(tally->reading);
     }
     tally_moment(tally, event.start_s);
     tally_moment(tally, end_s);
     sums->seen_ops |= 1U << event.op;
-    if (!event.failed && event.op <= PARSE_WRITE) {
+    if (event.failed) {
+        /* Polling and search paths are made of these. */
+        bool lookup = event.op == PARSE_OPEN || event.op == PARSE_STAT;
+        sums->totals.stats += lookup;
+        sums->seen_ops |= (unsigned)lookup << PARSE_STAT;
+    } else if (event.op <= PARSE_WRITE) {
         count_transfer(sums, file, &event, end_s);
-        sums->totals.transfer[event.op].collective += collective;
-    } else if (!event.failed) {
+        sums->totals.transfer[event.op].collective += manner == COLLECTIVE;
+        sums->totals.syncs += manner == SYNCED;
+        sums->seen_ops |= (unsigned)(manner == SYNCED) << PARSE_SYNC;
+    } else {
         /* As in Darshan, each open starts again as if byte 0 had been the last. */
         if (event.op == PARSE_OPEN)
             file->last_byte[PARSE_READ] = file->last_byte[PARSE_WRITE] = 0;
@@ -272,12 +318,17 @@ static bool count_event(struct tally *tally, struct parse_event event, bool coll
 
 bool tally_event(struct tally *tally, const struct parse_event *event)
 {
-    return count_event(tally, *event, false);
+    return count_event(tally, *event, PLAIN);
 }
 
 bool tally_collective(struct tally *tally, const struct parse_event *event)
 {
-    return count_event(tally, *event, true);
+    return count_event(tally, *event, COLLECTIVE);
+}
+
+bool tally_synced_write(struct tally *tally, const struct parse_event *event)
+{
+    return count_event(tally, *event, SYNCED);
 }
 
 void tally_mark_short(struct tally *tally, unsigned layers)
@@ -291,6 +342,13 @@ bool tally_finish(struct tally *tally)
     for (size_t i = 0; i < tally->sum_count && i < RING_SUMS; i++)
         if (!send_sums(tally, &tally->sums[i]))
             return false;
+    for (int32_t i = 0; (size_t)i < tally->processes.count; i++) {
+        const struct process_state *state = process_state(tally, i);
+        struct parse_activity activity = {i, state->first_s, state->last_s,
+                                          busy_time(&state->busy)};
+        if (!isnan(activity.start_s) || !isnan(activity.busy_s))
+            reading_send(tally->reading, PARSE_ACTIVITY, &activity);
+    }
     struct parse_run *run = &tally->run;
     if (run->processes == PARSE_NONE)
         run->processes = (int64_t)tally->processes.count;

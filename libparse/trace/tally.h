@@ -46,10 +46,15 @@ int32_t tally_process(struct tally *tally, int64_t rank, int64_t pid, const char
 /* Lasts until the next name is added. */
 const char *tally_name_text(const struct tally *tally, int32_t name);
 
-/* Sends the event and counts it. A failed call counts only in time, and is sent with no bytes.
- * Negative offsets, sizes and durations become unknown. */
+/* Sends the event and counts it. A failed call is sent with no bytes; a failed open or stat counts
+ * as a stat, and any other only in time. Negative offsets, sizes and durations become unknown. */
 bool tally_event(struct tally *tally, const struct parse_event *event);
 bool tally_collective(struct tally *tally, const struct parse_event *event);
+/* A write that waits for the disk, and so counts as a sync too. */
+bool tally_synced_write(struct tally *tally, const struct parse_event *event);
+
+/* Stretches a process's life to a moment, for a reader that sees it from start to end. */
+void tally_alive(struct tally *tally, int32_t process, double time_s);
 
 /* Stretches the run to a moment at which it did something else than I/O. NAN does nothing. */
 static inline void tally_moment(struct tally *tally, double time_s)

@@ -8,5 +8,5 @@ SELECT 0 AS read_part,
        printf('%,d syncs of [%f F], one for every [%f B] written (%,d writes).',
               syncs, files, written_bytes / syncs, writes) AS evidence,
        'Call fsync, fdatasync or MPI_File_sync once for each checkpoint, or before closing, and not after each '
-              || 'write.' AS advice
+              || 'write. Open without O_SYNC and O_DSYNC.' AS advice
 WHERE syncs >= 10 * uses AND written_bytes <= 16777216 * syncs

@@ -15,9 +15,9 @@ SELECT part AS read_part, part AS write_part, part AS meta_part,
                         others_s, others_bytes, CASE peers WHEN 2 THEN '' ELSE ' on average' END) END AS evidence,
        CASE WHEN funnelled THEN 'Use more aggregators: set the MPI-IO hint cb_nodes to the number of nodes. On '
               || 'Lustre they follow the stripe count.'
-            WHEN own_bytes >= 2 * others_bytes THEN 'Divide the data evenly, and let each process move its own '
+            WHEN own_bytes >= max(2 * others_bytes, 1048576) THEN 'Divide the data evenly, and let each process move its own '
                    || 'part, to its own file or with MPI_File_write_at_all.'
-            ELSE 'It had little more to move than the others, so look at its node and its storage target. If one '
+            ELSE 'The amount of data does not explain its time, so look at its node and its storage target. If one '
                    || 'node is always the slow one, avoid it with sbatch --exclude.'
        END AS advice
 FROM (SELECT *, max(0, all_s - own_s) / (peers - 1) AS others_s,

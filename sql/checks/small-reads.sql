@@ -8,6 +8,8 @@ SELECT small_read_part AS read_part, 0 AS write_part,
                         reads, read_size, read_bytes, files, read_s / reads)
             ELSE printf('%,d of the %,d reads of [%f F] moved 100 KiB or less; the mean of all is [%f B].',
                         small_reads, reads, files, read_size) END AS evidence,
-       'Read 1 MiB or more at a time and take the records from memory. A buffer does it: fread after setvbuf in C, '
-       || 'open(path, "rb", buffering=4 << 20) in Python.' AS advice
+       CASE WHEN read_size < 0.5
+            THEN 'Most of these reads found the end of the file. Sleep between tries, or wait for a message instead.'
+            ELSE 'Read 1 MiB or more at a time and take the records from memory. A buffer does it: fread after '
+                 || 'setvbuf in C, open(path, "rb", buffering=4 << 20) in Python.' END AS advice
 WHERE small_reads >= 50 AND small_reads >= 4 * files AND small_read_part > 0

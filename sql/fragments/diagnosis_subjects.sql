@@ -11,10 +11,10 @@
          -- The part of the time that larger calls would save. A call costs as much as moving 16 KiB, which
          -- gives the time in small calls. Larger ones save most of that, unless it is already fast.
          (s.small_read_bytes + 16384 * s.small_reads) / (s.read_bytes + 16384 * s.reads)
-           * s.small_reads / (s.small_reads + s.small_read_bytes / 131072)
+           * s.small_reads / max(1, s.small_reads + s.small_read_bytes / 131072)
            * (s.read_bytes < max(16384 * s.reads, 1e9 * s.read_s)) AS small_read_part,
          (s.small_written_bytes + 16384 * s.small_writes) / (s.written_bytes + 16384 * s.writes)
-           * s.small_writes / (s.small_writes + s.small_written_bytes / 131072)
+           * s.small_writes / max(1, s.small_writes + s.small_written_bytes / 131072)
            * (s.written_bytes < max(16384 * s.writes, 1e9 * s.write_s)) AS small_write_part,
          -- The part of the bytes read that had been read before, by any process of the job.
          min(1 - s.written_bytes / s.read_bytes,

@@ -73,7 +73,7 @@
   CROSS JOIN io_group g ON g.id = k.id
   CROSS JOIN log l ON l.id = k.log
   LEFT JOIN (
-    SELECT j.id AS job, l.id AS log, p.id AS process, max(p.io_s) AS io_s, p.rank, p.pid,
+    SELECT j.id AS job, l.id AS log, p.id AS process, max(p.io_s) AS io_s, p.rank, p.pid, p.in_turn,
            CASE WHEN p.rank NOT NULL AND l.processes > 1 THEN l.processes END AS ranks,
            p.read_bytes + p.written_bytes AS bytes, l.read_bytes + l.written_bytes AS log_bytes,
            l.read_s + l.write_s + l.meta_s AS log_s,

@@ -132,7 +132,7 @@ static void clear(struct digest *digest)
         input->names,        input->name_texts,     input->path,          input->damage,
         input->run.user,     input->run.command,    input->run.version,   input->processes,
         input->totals.bytes, input->totals.entries, input->events.events, input->events.keys,
-        input->claim.bytes,  input->waits.own,
+        input->claim.bytes,  input->waits.own,      input->turns,
     };
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         free((void *)owned[i]);
@@ -238,6 +238,9 @@ static bool take(void *context, enum parse_kind kind, const void *record)
         break;
     case PARSE_PROCESS:
         digest_process(digest, record);
+        break;
+    case PARSE_ACTIVITY:
+        digest_activity(digest, record);
         break;
     case PARSE_TOTALS:
         digest_totals(digest, record);

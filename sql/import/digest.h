@@ -20,7 +20,8 @@ struct digest_process {
     char *host;
     int64_t bytes[2];
     double shared_s[TIME_PARTS]; /* in shared records, beyond what every rank is given */
-    bool estimated;
+    double busy_s, thread_share;
+    bool estimated, in_turn;
 };
 
 /* Totals wait here, packed, because a file's layers can be weighed only when all have come. */
@@ -80,6 +81,9 @@ struct digest_input {
     int64_t bytes[2];
     bool sized[2], timed; /* some total has bytes; a duration */
     struct waits waits;
+    struct turn *turns; /* of the processes whose lives are known */
+    size_t turn_count, turn_capacity;
+    double io_s;
 
     struct parse_index series;
     int32_t last_series;
@@ -160,6 +164,13 @@ void processes_note_heat(struct digest *digest, int32_t process, enum parse_laye
 void processes_add(struct digest *digest, const struct parse_totals *totals, unsigned counts,
                    enum store_kind kind);
 void digest_finish_processes(struct digest *digest);
+
+/* activity.c */
+void digest_activity(struct digest *digest, const struct parse_activity *record);
+/* Once every file has been added to the input's waits, applies the activity to those. */
+void activity_settle(struct digest *digest);
+/* The same, afterwards, for a part of the files. Returns the time that the log waited for them. */
+double activity_apply(struct digest *digest, struct waits *waits);
 
 /* log.c */
 void digest_run(struct digest *digest, const struct parse_run *run);

@@ -125,14 +125,23 @@ static void put_file_row(struct digest *digest, const struct file_row *row, int6
     digest_note_time(digest, fmax(read->last_s, write->last_s));
 }
 
+static bool moved_data(const struct file_pass *pass)
+{
+    for (const struct parse_totals *each = pass->totals; each < pass->totals + pass->count; each++)
+        if (each->transfer[PARSE_READ].bytes > 0 || each->transfer[PARSE_WRITE].bytes > 0)
+            return true;
+    return false;
+}
+
 static void finish_file(struct digest *digest, struct file_pass *pass, int32_t name)
 {
     unsigned counts[PARSE_LAYERS];
     weigh_layers(pass->totals, pass->count,
                  digest->input.run.short_totals | digest->input.run.bypassed, counts);
-    struct file_row row = {.kind = path_kind(name_text(digest, name), &pass->environments),
-                           .path = name_number(digest, name),
-                           .pattern = pass->pattern};
+    struct file_row row = {
+        .kind = path_kind(name_text(digest, name), moved_data(pass), &pass->environments),
+        .path = name_number(digest, name),
+        .pattern = pass->pattern};
     row.place = place_number(digest, name, row.kind, pass->pattern);
     for (size_t i = 0; i < pass->count; i++)
         row.layers |= 1U << pass->totals[i].layer;
@@ -165,6 +174,7 @@ void digest_finish_files(struct digest *digest)
     for (int32_t name = 0; (size_t)name < input->name_count && !input->given_up; name++)
         if (load_file(digest, pass, name))
             finish_file(digest, pass, name);
+    activity_settle(digest);
     sums_finish(digest, &pass->sums);
     parse_index_clear(&pass->environments);
     free(pass->totals);

@@ -126,16 +126,29 @@ static bool is_named_like_data(const char *suffix)
                                "root", "pt", "pkl", "tif", "tiff", "bin", "out", "log", "gz"));
 }
 
-enum store_kind path_kind(const char *path, const struct parse_index *environments)
+/* Whether `path`, from the folder that holds its last component `name`, starts in one of the ways.
+ */
+static bool lies_in(const char *path, const char *name, const char *const *starts)
+{
+    const char *slash = name > path ? memrchr(path, '/', (size_t)(name - path - 1)) : NULL;
+    return starts_with_any(slash ? slash + 1 : path, starts);
+}
+
+enum store_kind path_kind(const char *path, bool moved_data, const struct parse_index *environments)
 {
     if (is_other(path))
         return STORE_OTHER;
     const char *name = last_component(path), *suffix = suffix_of(name);
     bool software =
-        is_any(suffix, LIST("py", "pyc", "pyo", "pyd", "rdb", "rdx", "dylib")) ||
+        is_any(suffix, LIST("py", "pyc", "pyo", "pyd", "dylib")) ||
+        (is_any(suffix, LIST("rdb", "rdx")) &&
+         lies_in(path, name, LIST("R/", "help/", "data/Rdata."))) ||
         is_any(name, LIST("pyvenv.cfg", "site-packages", "dist-packages")) ||
         is_shared_object(name) || has_software_folder(path) ||
         (!is_named_like_data(suffix) &&
-         (is_system_file(path) || (environments->count && in_environment(path, environments))));
+         (is_system_file(path) ||
+          /* A shell looks for a command in each folder of PATH. */
+          (!moved_data && lies_in(path, name, LIST("bin/", "sbin/", "condabin/", "shims/"))) ||
+          (environments->count && in_environment(path, environments))));
     return software ? STORE_SOFTWARE : STORE_DATA;
 }

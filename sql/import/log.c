@@ -40,13 +40,13 @@ static void put_io(const struct digest *digest, struct rows *rows)
     for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
         put_integer(rows, digest_knows_bytes(digest, op) ? input->bytes[op] : PARSE_NONE);
     struct wait slowest = waits_slowest(&input->waits);
-    double known = digest_knows_time(digest) ? 1 : NAN, io_s = wait_s(&slowest);
+    double known = digest_knows_time(digest) ? 1 : NAN, run_s = input->run.elapsed_s;
     for (int part = 0; part < TIME_PARTS; part++)
         put_real(rows, known * input->waits.summed.parts_s[part]);
-    /* Threads overlap, and shared files have different slowest ranks, but nobody waits longer than
-     * the run. */
-    double scale = io_s > input->run.elapsed_s ? input->run.elapsed_s / io_s : 1;
-    put_real(rows, known * (scale < 1 ? input->run.elapsed_s : io_s));
+    /* Darshan adds up threads, and shared files have different slowest ranks, but nobody waits
+     * longer than the run. */
+    double scale = wait_s(&slowest) > run_s ? run_s / wait_s(&slowest) : 1;
+    put_real(rows, known * fmin(input->io_s, run_s));
     for (int part = 0; part < TIME_PARTS; part++)
         put_real(rows, known * scale * slowest.parts_s[part]);
 }

@@ -8,7 +8,8 @@
  * that folder's name; otherwise 0. */
 size_t environment_root(const char *path);
 /* `environments` holds the folders that environment_root() found in the same log. */
-enum store_kind path_kind(const char *path, const struct parse_index *environments);
+enum store_kind path_kind(const char *path, bool moved_data,
+                          const struct parse_index *environments);
 
 /* Writes `path` with # for each number or hexadecimal id, which is never longer. */
 void path_pattern(const char *path, char *pattern);

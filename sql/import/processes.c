@@ -21,6 +21,9 @@ struct heat_key {
     int32_t process, layer;
 };
 
+static const struct digest_process blank_process = {
+    .rank = PARSE_NONE, .pid = PARSE_NONE, .busy_s = NAN, .thread_share = 1};
+
 static struct digest_process *process_at(struct digest *digest, size_t index)
 {
     struct digest_input *input = &digest->input;
@@ -28,8 +31,7 @@ static struct digest_process *process_at(struct digest *digest, size_t index)
                                               index + 1, sizeof *input->processes)))
         return NULL;
     for (; input->process_count <= index; input->process_count++)
-        input->processes[input->process_count] =
-            (struct digest_process){.rank = PARSE_NONE, .pid = PARSE_NONE};
+        input->processes[input->process_count] = blank_process;
     return &input->processes[index];
 }
 
@@ -243,7 +245,7 @@ static void put_process(struct digest *digest, const struct digest_process *proc
 {
     const struct digest_input *input = &digest->input;
     const struct shared_figures *shared = &input->shared;
-    struct rows *rows = digest_row(digest, TABLE_PROCESS, 12);
+    struct rows *rows = digest_row(digest, TABLE_PROCESS, 14);
     if (!rows)
         return;
     put_integer(rows, process->rank);
@@ -259,6 +261,8 @@ static void put_process(struct digest *digest, const struct digest_process *proc
         put_real(rows, wait.parts_s[part]);
     }
     put_real(rows, wait_s(&wait));
+    put_real(rows, process->thread_share < 1 ? process->thread_share : NAN);
+    put_integer(rows, process->in_turn);
 }
 
 void digest_finish_processes(struct digest *digest)
@@ -270,12 +274,10 @@ void digest_finish_processes(struct digest *digest)
         for (int op = PARSE_READ; op <= PARSE_WRITE; op++)
             share_by_heatmap(digest, layer, op);
 
-    const struct wait none = {0};
-    for (size_t i = 0; i < input->process_count; i++)
-        put_process(digest, &input->processes[i],
-                    i < input->waits.capacity ? input->waits.own[i] : none, false);
-    struct digest_process rest = {
-        .rank = PARSE_NONE, .pid = PARSE_NONE, .bytes = {shared->rest[0], shared->rest[1]}};
+    for (int32_t i = 0; (size_t)i < input->process_count; i++)
+        put_process(digest, &input->processes[i], waits_own(&input->waits, i), false);
+    struct digest_process rest = blank_process;
+    memcpy(rest.bytes, shared->rest, sizeof rest.bytes);
     if (rest.bytes[PARSE_READ] || rest.bytes[PARSE_WRITE])
-        put_process(digest, &rest, none, true);
+        put_process(digest, &rest, (struct wait){0}, true);
 }

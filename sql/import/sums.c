@@ -190,8 +190,7 @@ static void put_layer(struct digest *digest, const struct layer_key *key, struct
         put_integer(rows, pairs[i][PARSE_WRITE]);
     }
     put_integer(rows, sum->opens);
-    struct wait slowest = waits_slowest(&sum->waits);
-    put_real(rows, sum->timed ? wait_s(&slowest) : NAN);
+    put_real(rows, sum->timed ? activity_apply(digest, &sum->waits) : NAN);
     common_sizes_put(rows, &sum->calls_by_size);
 }
 

@@ -1,5 +1,6 @@
 /* A job's logs: which of them are copies of one recording, and what the others add up to. */
 #include "sql/jobs/group.h"
+#include "sql/waits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -145,26 +146,6 @@ static int compare_ends(const void *left, const void *right)
     return order ? order : COMPARE(a->place, b->place);
 }
 
-/* The most I/O time along any chain of logs that ran one after another. */
-static double longest_wait(const struct log *logs, size_t count, double *best_s)
-{
-    double most_s = NAN;
-    for (size_t i = 0; i < count; i++) {
-        size_t low = 0, high = isnan(logs[i].start_time) ? 0 : i;
-        while (low < high) {
-            size_t middle = (low + high) / 2;
-            if (end_of(&logs[middle]) <= logs[i].start_time)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        double chain_s = logs[i].io_s;
-        add_time(&chain_s, low ? best_s[low - 1] : NAN);
-        best_s[i] = most_s = fmax(most_s, chain_s);
-    }
-    return most_s;
-}
-
 static bool names_job_better(const struct log *a, const struct log *b)
 {
     if (!b || a->vague != b->vague)
@@ -224,19 +205,22 @@ static void sum_logs(struct derived *derived, struct job *job, struct log *logs,
         }
     }
     sum_shown(job, logs, shown);
-    double *best_s = calloc(count, sizeof *best_s);
+    struct turn *turns = calloc(count, sizeof *turns);
     int64_t *ids = calloc(count, sizeof *ids);
-    if (best_s && ids) {
-        job->io_s = longest_wait(logs, shown, best_s);
+    if (turns && ids) {
+        for (size_t i = 0; i < shown; i++) {
+            ids[i] = logs[i].id;
+            turns[i] = (struct turn){
+                .start = logs[i].start_time, .end = end_of(&logs[i]), .io_s = logs[i].io_s};
+        }
+        job->io_s = longest_chain(turns, shown);
         if (job->io_s > job->logs_elapsed_s)
             job->io_s = job->logs_elapsed_s;
-        for (size_t i = 0; i < shown; i++)
-            ids[i] = logs[i].id;
         job_sum_files(derived, job, ids, shown);
     } else {
         store_out_of_memory(derived->store);
     }
-    free(best_s);
+    free(turns);
     free(ids);
 }
 

@@ -57,6 +57,20 @@ static void add_call(void *context, const struct call *call)
     add_wait(context, call->layer, call->process, &wait, NULL);
 }
 
+static void count_threads_once(struct tally *tally, int64_t log)
+{
+    struct store *store = tally->job->store;
+    sqlite3_stmt *process =
+        store_query(store,
+                    "SELECT id & 0x7fffffff, thread_share FROM process WHERE id " STORE_OWNED
+                    " AND thread_share",
+                    "i", log);
+    while (store_step(store, process))
+        for (int row = 0; row < ROWS; row++)
+            waits_scale(&tally->rows[row], (int32_t)store_integer(process, 0),
+                        store_real(process, 1));
+}
+
 static void add_log(const struct waits *waits, double run_s, int64_t processes,
                     struct plot_cost *cost)
 {
@@ -86,6 +100,7 @@ bool plot_cost(struct plot_job *job, const struct plot_window *window,
                                       " slowest_s, slowest_bytes"),
                          add_record, &tally);
         }
+        count_threads_once(&tally, log->id);
         for (int row = 0; row < ROWS; row++) {
             if (wait_s(&tally.rows[row].summed) > 0)
                 add_log(&tally.rows[row], run_s, log->processes > 0 ? log->processes : 1,

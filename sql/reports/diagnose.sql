@@ -31,8 +31,8 @@ claim AS (
 ),
 -- A claim that cannot become a finding takes nothing from the checks after it.
 serious AS (
-  SELECT * FROM (
-    SELECT *, total(part * rows_s) OVER same AS most_s, total(files) OVER same AS all_files
+  SELECT *, files * (100 * part * rows_s >= min(most_s, files * worst_file_s)) AS costly_files FROM (
+    SELECT *, total(part * rows_s) OVER same AS most_s, max(part * rows_s / files) OVER same AS worst_file_s
     FROM claim WHERE part > 0
     WINDOW same AS (PARTITION BY job, finding))
   JOIN {diagnosis_runs} USING (job)
@@ -41,7 +41,7 @@ serious AS (
 -- Claims overlap, so each keeps only what it adds to the largest before it.
 kept AS (
   SELECT job, subject, finding, lead_row, path, part * top_s AS weight, io_s AS job_io_s,
-         substr(packed, 25) AS words, all_files - files AS more_files,
+         substr(packed, 25) AS words, total(costly_files) OVER (PARTITION BY job, finding) - costly_files AS more_files,
          max(0, read_part - coalesce(max(read_part) OVER earlier, 0)) AS read_part,
          max(0, write_part - coalesce(max(write_part) OVER earlier, 0)) AS write_part,
          max(0, meta_part - coalesce(max(meta_part) OVER earlier, 0)) AS meta_part
@@ -64,11 +64,15 @@ by_process AS (
     ON g.job = k.job AND g.subject = k.subject
   GROUP BY k.job, finding, g.log, g.process
 ),
--- As for io_s: the shared records' slowest ranks, and the process that lost most on its own.
+-- As for io_s: the shared records' slowest ranks, and the process that lost most on its own or
+-- those that ran in turn.
 by_log AS (
   SELECT job, finding, log, job_io_s, max(lead) AS lead,
-         total(cost_s * (process IS NULL)) + max(cost_s * (process NOT NULL)) AS cost_s
-  FROM by_process GROUP BY job, finding, log
+         total(cost_s * (process IS NULL))
+           + max(max(cost_s * (process NOT NULL) * coalesce(p.thread_share, 1)),
+                 total(cost_s * p.in_turn * coalesce(p.thread_share, 1))) AS cost_s
+  FROM by_process LEFT JOIN process p ON p.id = process
+  GROUP BY job, finding, log
 ),
 -- Logs add up, divided by how many of them ran at once.
 by_job AS (

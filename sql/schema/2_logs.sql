@@ -31,8 +31,8 @@ CREATE TABLE log (
     read_s          REAL,             -- these three are summed over processes
     write_s         REAL,
     meta_s          REAL,
-    io_s            REAL,             -- of the slowest process; the next three are its parts
-    slowest_read_s  REAL,
+    io_s            REAL,             -- of the slowest process, or of those that ran in turn
+    slowest_read_s  REAL,             -- these three are the slowest process's
     slowest_write_s REAL,
     slowest_meta_s  REAL
 );
@@ -50,7 +50,9 @@ CREATE TABLE process (
     read_s        REAL,
     write_s       REAL,
     meta_s        REAL,
-    io_s          REAL
+    io_s          REAL,
+    thread_share  REAL,   -- its time as a share of its threads' times, if those overlapped
+    in_turn       INTEGER -- 1 if it is one of several whose times add up to the log's io_s
 );
 
 -- One row per log, path, layer and process; the rows of one path are adjacent.
@@ -98,7 +100,7 @@ CREATE TABLE log_layer (
     reads                 INTEGER,
     writes                INTEGER,
     opens                 INTEGER,
-    io_s                  REAL,             -- of the slowest process in this layer
+    io_s                  REAL,             -- as the log's, in this layer
     -- Darshan's commonest access sizes, added over the records.
     size1 INTEGER, calls1 INTEGER, size2 INTEGER, calls2 INTEGER,
     size3 INTEGER, calls3 INTEGER, size4 INTEGER, calls4 INTEGER

@@ -32,7 +32,7 @@ SELECT id AS job,           -- the store's key, which --job takes as @N
        files,               -- distinct data and software files
        read_bytes,          -- of those files, each byte counted once
        written_bytes,       -- likewise
-       io_s,                -- what the slowest process waited; logs that ran in turn add up
+       io_s,                -- what the slowest process waited; logs and traced processes that ran in turn add up
        incomplete,          -- 1 if a log lacks data, so that figures are lower bounds
        state,               -- Slurm's state, as one word
        exit_code,           -- as sacct shows it

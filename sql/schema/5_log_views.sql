@@ -13,7 +13,7 @@ SELECT j.id AS job,     -- the job's key
        l.processes,     -- how many the figures cover
        l.read_bytes,    -- of data and software files
        l.written_bytes, -- likewise
-       l.io_s,          -- what the slowest process waited
+       l.io_s,          -- what the slowest process waited; traced processes that ran in turn add up
        l.incomplete OR EXISTS (
            SELECT 1 FROM job_log dump CROSS JOIN log d ON d.id = dump.log
            WHERE dump.job = j.id AND dump.shown_as = l.id AND d.short_events)
@@ -37,7 +37,7 @@ SELECT j.id AS job,     -- the job's key
        p.read_s,        -- time spent reading
        p.write_s,       -- writing and syncing
        p.meta_s,        -- in open, close, stat and seek
-       p.io_s,          -- the three added up
+       p.io_s,          -- the three added up; in a trace, threads that waited at once count once
        p.estimated,     -- 1 if a figure includes an estimated part of a shared file
        p.rest           -- 1 in the row for all ranks together
 FROM job j

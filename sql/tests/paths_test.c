@@ -11,7 +11,7 @@ static enum store_kind kind_beside(const char *path, const char *neighbour)
     size_t root = environment_root(neighbour);
     if (root)
         parse_index_add(&environments, neighbour, root);
-    enum store_kind kind = path_kind(path, &environments);
+    enum store_kind kind = path_kind(path, true, &environments);
     parse_index_clear(&environments);
     return kind;
 }
@@ -26,6 +26,7 @@ Test(paths, software_is_known_by_what_it_is)
         "/p/conda/lib/python311.zip",
         "/home/u/R/x86_64-pc-linux-gnu-library/4.3/dplyr/Meta/package.rds",
         "/sw/R/4.3/lib64/R/library/base/R/base.rdb",
+        "/home/u/packages/dplyr/R/dplyr.rdb",
         "/etc/ld.so.cache",
         "/usr/lib/locale/locale-archive",
     };
@@ -47,6 +48,8 @@ Test(paths, data_is_never_hidden)
         "/p/python3/out.txt",
         "/p/share/mesh.h5",
         "/p/results/table",
+        "/p/redis/data/dump.rdb",
+        "/q/bin/0017",
         "/dev/shm/cache/train.bin",
         "/process/a",
         "/system/b",
@@ -55,6 +58,14 @@ Test(paths, data_is_never_hidden)
     for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++)
         cr_expect_eq(kind_beside(paths[i], "/p/pyvenv.cfg"), STORE_DATA, "%s", paths[i]);
     cr_expect_eq(kind_beside("/q/share/proj.db", "/p/pyvenv.cfg"), STORE_DATA);
+}
+
+Test(paths, a_search_for_a_command_is_software)
+{
+    const struct parse_index none = {0};
+    cr_expect_eq(path_kind("/opt/cuda/bin/dd", false, &none), STORE_SOFTWARE);
+    cr_expect_eq(path_kind("/p/bin/counts.csv", false, &none), STORE_DATA);
+    cr_expect_eq(path_kind("/p/bin/run/done", false, &none), STORE_DATA);
 }
 
 Test(paths, what_is_not_stored_is_other)

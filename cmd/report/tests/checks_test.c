@@ -44,6 +44,8 @@ Test(checks, random_reads)
     cr_assert_float_eq(cost_in(csv, "random-reads"), 70, 1, "the seeks are part of it");
     JOB(1, "small-reads", .reads = 100000, .size = 4 * KIB, .io_s = 60,
         .counters = "CONSEC_READS=0");
+    JOB(1, "random-reads", .reads = 50000, .size = 512 * KIB, .io_s = 60,
+        .counters = "SEQ_READS=25000");
     JOB(1, "", .reads = 1000, .size = 16 * MIB, .io_s = 60, .counters = "SEQ_READS=500");
     /* Every read is the first after an open, which Darshan never calls sequential. */
     JOB(1000, "", .rank = ALL_RANKS, .reads = 1000, .size = 512 * KIB, .io_s = 60,
@@ -56,6 +58,8 @@ Test(checks, random_writes)
         .counters = "SEQ_WRITES=10000 CONSEC_WRITES=0");
     JOB(1, "small-writes", .writes = 20000, .size = 16 * KIB, .io_s = 60,
         .counters = "SEQ_WRITES=19000 CONSEC_WRITES=0");
+    JOB(1, "random-writes", .writes = 2000, .size = 128 * KIB, .io_s = 60,
+        .counters = "SEQ_WRITES=1000");
     JOB(1, "", .writes = 2000, .size = 8 * MIB, .io_s = 60, .counters = "SEQ_WRITES=1000");
 }
 

@@ -8,6 +8,7 @@ enum {
     RAW_O_EXCL = 0200,
     RAW_O_TRUNC = 01000,
     RAW_O_APPEND = 02000,
+    RAW_O_DSYNC = 010000, /* part of O_SYNC */
     RAW_O_CLOEXEC = 02000000,
     RAW_O_TMPFILE = 020000000,
     RAW_RWF_APPEND = 0x10,
@@ -31,12 +32,16 @@ static int64_t number_in(struct span argument)
 {
     int64_t number;
     scan_char(&argument, '[');
-    return scan_integer(&argument, &number) ? number : PARSE_NONE;
+    return scan_number(&argument, &number) ? number : PARSE_NONE;
 }
 
 static void emit_at(struct replay *replay, const struct call *call, enum parse_op op, int32_t name,
-                    int64_t offset)
+                    int64_t offset, bool synced)
 {
+    if ((size_t)name < replay->inode_capacity && replay->inodes[name].is_pipe) {
+        name = tally_name(&replay->tally, span_of(NAME_PIPE));
+        offset = PARSE_NONE;
+    }
     struct parse_event event = {
         .name = name,
         .process = call->task->process,
@@ -55,12 +60,12 @@ static void emit_at(struct replay *replay, const struct call *call, enum parse_o
     /* Only calls that are of no use here show that no filter hides a kind of call. */
     bool unfiltered = replay->saw_other_calls && replay->seen_ops & TALLY_TRANSFERS;
     replay->tally.recorded_ops = unfiltered ? TALLY_ALL_OPS : replay->seen_ops;
-    tally_event(&replay->tally, &event);
+    (synced ? tally_synced_write : tally_event)(&replay->tally, &event);
 }
 
 static void emit(struct replay *replay, const struct call *call, int32_t name)
 {
-    emit_at(replay, call, call->type->op, name, PARSE_NONE);
+    emit_at(replay, call, call->type->op, name, PARSE_NONE, false);
 }
 
 static void set_size(struct replay *replay, int32_t name, int64_t size)
@@ -90,6 +95,7 @@ static void open_with(struct replay *replay, struct call *call, struct span flag
         return;
     file->position = 0;
     file->append = has_flag(flags, "O_APPEND", RAW_O_APPEND);
+    file->synced = has_flag(flags, "O_SYNC", RAW_O_DSYNC) || has_flag(flags, "O_DSYNC", 0);
     file->opened_s = call->start_s + result->duration_s;
     if (has_flag(flags, "O_TRUNC", RAW_O_TRUNC) || has_flag(flags, "O_EXCL", RAW_O_EXCL))
         set_size(replay, name, 0);
@@ -149,7 +155,7 @@ static void transfer(struct replay *replay, const struct call *call, enum parse_
         offset = file->position;
     if (file->stream)
         offset = PARSE_NONE;
-    emit_at(replay, call, op, file->name, offset);
+    emit_at(replay, call, op, file->name, offset, op == PARSE_WRITE && file->synced);
     int64_t end;
     if (call->result.failed)
         return;
@@ -221,8 +227,8 @@ static void on_seek(struct replay *replay, struct call *call)
         if (distance == 0 && (span_is(third, "SEEK_END") || span_find(call->arguments, "SEEK_END")))
             set_size(replay, file->name, file->position);
     }
-    emit_at(replay, call, PARSE_SEEK, file->name,
-            call->result.failed ? PARSE_NONE : file->position);
+    emit_at(replay, call, PARSE_SEEK, file->name, call->result.failed ? PARSE_NONE : file->position,
+            false);
 }
 
 static void on_descriptor(struct replay *replay, struct call *call)
@@ -245,9 +251,26 @@ static int32_t take_subject(struct replay *replay, struct call *call)
     return file ? file->name : -1;
 }
 
+/* Waiting on a named pipe is not I/O. */
+static void note_type(struct replay *replay, const struct call *call, int32_t name)
+{
+    const char *type = call->result.failed ? NULL : span_find(call->arguments, "S_IF");
+    struct inode *inode = type ? inode_of(replay, name) : NULL;
+    if (inode)
+        inode->is_pipe = scan_word(&(struct span){type, call->arguments.end}, "S_IFIFO");
+}
+
+static void on_mknod(struct replay *replay, struct call *call)
+{
+    int32_t name = take_name(replay, call);
+    note_type(replay, call, name);
+    emit(replay, call, name);
+}
+
 static void on_stat(struct replay *replay, struct call *call)
 {
     int32_t name = take_subject(replay, call);
+    note_type(replay, call, name);
     const char *size = span_find(call->arguments, "_size=");
     if (size && !span_find(call->arguments, "S_IFLNK"))
         set_size(replay, name,
@@ -264,6 +287,8 @@ static void on_resize(struct replay *replay, struct call *call)
                  call->type->traits & OFFSET_LAST ? number_in(last_argument(&call->arguments))
                                                   : PARSE_NONE);
     emit(replay, call, name);
+    if (!call->result.failed && inode_of(replay, name))
+        replay->inodes[name].is_pipe = false;
 }
 
 static void on_rename(struct replay *replay, struct call *call)
@@ -281,7 +306,7 @@ static void on_rename(struct replay *replay, struct call *call)
 static void duplicate(struct replay *replay, struct call *call, struct open_file *file,
                       bool close_on_exec)
 {
-    emit_at(replay, call, PARSE_DUP, file->name, PARSE_NONE);
+    emit_at(replay, call, PARSE_DUP, file->name, PARSE_NONE, false);
     if (!call->result.failed &&
         !descriptor_set(call->task, call->result.value, file, close_on_exec))
         reading_out_of_memory(replay->tally.reading);
@@ -405,6 +430,8 @@ const struct call_type call_types[] = {
     {"ftruncate", on_resize, PARSE_OTHER_OP, ON_DESCRIPTOR | OFFSET_LAST, NULL},
     {"ftruncate64", on_resize, PARSE_OTHER_OP, ON_DESCRIPTOR | OFFSET_LAST, NULL},
     {"fallocate", on_resize, PARSE_OTHER_OP, ON_DESCRIPTOR, NULL},
+    {"mknod", on_mknod, PARSE_OTHER_OP, 0, NULL},
+    {"mknodat", on_mknod, PARSE_OTHER_OP, FROM_DIRECTORY, NULL},
     {"mkdir", on_path, PARSE_OTHER_OP, 0, NULL},
     {"readlink", on_path, PARSE_OTHER_OP, 0, NULL},
     {"mkdirat", on_path, PARSE_OTHER_OP, FROM_DIRECTORY, NULL},

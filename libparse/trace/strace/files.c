@@ -76,7 +76,7 @@ struct open_file *file_of(struct replay *replay, struct call *call, struct span 
 {
     int64_t own;
     number = number ? number : &own;
-    if (!scan_integer(&argument, number))
+    if (!scan_number(&argument, number))
         return NULL;
     struct descriptor *slot = descriptor_find(call->task, *number);
     struct span shown = annotation(argument);
@@ -102,7 +102,7 @@ struct open_file *first_file(struct replay *replay, struct call *call, int64_t *
     struct span argument = next_argument(&call->arguments);
     if (!call->held)
         return file_of(replay, call, argument, number);
-    return !number || scan_integer(&argument, number) ? call->held : NULL;
+    return !number || scan_number(&argument, number) ? call->held : NULL;
 }
 
 void set_directory(struct replay *replay, struct task *task, struct span path)

@@ -127,20 +127,25 @@ static double take_duration(struct span *text)
     return (double)seconds + (double)scan_fraction_ns(&number) / NS_PER_S;
 }
 
-static bool scan_value(struct span text, struct strace_result *result)
+bool scan_number(struct span *text, int64_t *number)
 {
     uint64_t bits;
+    if (!scan_word(text, "0x"))
+        return scan_integer(text, number);
+    if (!scan_hex(text, &bits))
+        return false;
+    *number = (int64_t)(bits & INT64_MAX);
+    return true;
+}
+
+static bool scan_value(struct span text, struct strace_result *result)
+{
     if (scan_char(&text, '?')) {
         result->known = result->failed = scan_word(&text, " E");
         return true;
     }
-    if (scan_word(&text, "0x")) {
-        if (!scan_hex(&text, &bits))
-            return false;
-        result->value = (int64_t)(bits & INT64_MAX);
-    } else if (!scan_integer(&text, &result->value)) {
+    if (!scan_number(&text, &result->value))
         return false;
-    }
     result->known = true;
     result->failed = result->value < 0;
     result->rest = text;

@@ -65,4 +65,7 @@ struct span last_argument(struct span *arguments);
 /* What -y put between angle brackets at the start of `text`, still escaped; empty if nothing. */
 struct span annotation(struct span text);
 
+/* Decimal, or hexadecimal as -e raw= prints it. */
+bool scan_number(struct span *text, int64_t *number);
+
 #endif

@@ -11,6 +11,7 @@ struct inode {
     bool sized;
     bool rename_target;
     bool renamed;
+    bool is_pipe;
     int64_t size;
 };
 

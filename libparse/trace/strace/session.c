@@ -91,6 +91,7 @@ static struct task *task_of(struct session *session, const struct strace_line *l
     if (task->process < 0)
         task->process = tally_process(&session->replay.tally, session->place.rank, task->pid,
                                       session->place.host);
+    tally_alive(&session->replay.tally, task->process, session->feed.time_s);
     session->has_threads = true;
     session->has_several_threads |= task != session->first;
     return task;

@@ -98,7 +98,7 @@ static void warn_of_losses(struct session *session)
     bool stops_early = session->cut || (session->began_with_exec && !session->ended);
     bool one_stream = session->has_several_threads && !session->feed.source->part_count;
     int64_t unfollowed = one_stream ? 0 : session->children_without_file;
-    if (stops_early || unfollowed || session->lost_calls ||
+    if (stops_early || unfollowed || session->lost_calls || session->replay.saw_queued_io ||
         (own_file && session->feed.rejected.bad_count))
         tally_mark_short(tally, 1U << PARSE_POSIX);
     if (stops_early)
@@ -117,6 +117,10 @@ static void warn_of_losses(struct session *session)
                      "write the trace to a file of its own: " GOOD_OPTIONS,
                      "the start or the result of %" PRId64 " calls is missing",
                      session->lost_calls);
+    if (session->replay.saw_queued_io)
+        reading_warn(reading, PARSE_INCOMPLETE, "queued-io",
+                     "for the trace, make the program use plain reads and writes if it can",
+                     "the program uses io_uring or kernel AIO, whose transfers are not counted");
     lines_warn_rejected(&session->feed.rejected, own_file ? PARSE_DAMAGE : PARSE_DOUBT);
 }
 
@@ -151,9 +155,6 @@ static void warn_of_doubts(struct session *session)
                      "processes%s",
                      session->orphans,
                      replay->saw_paths ? "" : ", and descriptors that they inherit have no names");
-    if (replay->saw_queued_io)
-        reading_warn(reading, PARSE_DOUBT, "queued-io", NULL,
-                     "the program uses io_uring or kernel AIO, whose transfers are not counted");
     if (!(replay->seen_ops & TALLY_TRANSFERS))
         reading_warn(reading, PARSE_DOUBT, "no-transfers",
                      "add %desc to any -e trace=", "the trace has no reads or writes");

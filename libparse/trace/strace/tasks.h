@@ -10,6 +10,7 @@ struct open_file {
     size_t users;
     int32_t name;
     bool append;
+    bool synced;      /* O_SYNC or O_DSYNC */
     bool stream;      /* it has no position */
     int64_t position; /* may be unknown */
     double opened_s;  /* when the call that made it returned */

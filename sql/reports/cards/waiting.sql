@@ -8,14 +8,15 @@
 WITH log_of AS (
   SELECT l.*, j.logs FROM {reports/parts/logs} CROSS JOIN log l ON l.id = jl.log WHERE {jobs}
 ), slowest AS (
-  SELECT * FROM log_of ORDER BY io_s DESC, origin_time, content LIMIT 1
+  SELECT *, slowest_read_s + slowest_write_s + slowest_meta_s AS slowest_s
+  FROM log_of ORDER BY slowest_s DESC, origin_time, content LIMIT 1
 ), who AS (
   -- Among ranks that waited alike, or through one shared file, none is singled out.
   SELECT p.rank, p.pid, l.processes FROM slowest l
   CROSS JOIN process p NOT INDEXED ON p.id BETWEEN l.id << 32 AND (l.id << 32) + 0xffffffff
-  WHERE p.io_s >= 0.9 * l.io_s AND NOT p.rest ORDER BY p.io_s DESC, p.rank LIMIT 1
+  WHERE p.io_s >= 0.9 * l.slowest_s AND NOT p.rest ORDER BY p.io_s DESC, p.rank LIMIT 1
 )
-SELECT t.*, a.*, a.processes > 1 AS several, s.io_s AS slowest_s, s.slowest_read_s AS read_s,
+SELECT t.*, a.*, a.processes > 1 AS several, s.slowest_s, s.slowest_read_s AS read_s,
        s.slowest_write_s AS write_s, s.slowest_meta_s AS meta_s,
        CASE WHEN w.processes > 1 OR w.pid IS NULL AND (w.rank OR t.logs = 1) THEN w.rank END AS rank,
        CASE WHEN w.rank IS NULL OR w.processes = 1 THEN w.pid END AS pid,
