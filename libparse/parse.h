@@ -103,7 +103,8 @@ struct parse_run {
      * leading part of a recording, though two recordings may share it. `content` is equal exactly
      * when the figures are, however they are encoded. */
     uint64_t origin, content;
-    const char *version; /* of the format or its writer */
+    uint64_t snapshot_of; /* equal for each state of a log that may still be changing; else 0 */
+    const char *version;  /* of the format or its writer */
 };
 
 /* Names and processes are numbered from 0 in the order sent, each once and before its first use.
@@ -382,9 +383,10 @@ struct parse_warning {
 struct parse_begin {
     const char *path; /* of an archive's member: ARCHIVE/MEMBER */
     const char *format;
-    int64_t bytes;    /* unpacked */
-    uint8_t hash[16]; /* of the unpacked content */
-    int64_t job_id;   /* what a name such as slurm-4103.out suggests, for records with no id */
+    int64_t bytes;            /* unpacked */
+    uint8_t hash[16];         /* of the unpacked content */
+    uint8_t earlier_hash[16]; /* of its first `earlier_bytes`, if it has grown past them; else 0 */
+    int64_t job_id; /* what a name such as slurm-4103.out suggests, for records with no id */
 };
 
 /* Unless the status is PARSE_OK, the records since PARSE_BEGIN are void. */
@@ -423,8 +425,9 @@ struct parse_sink {
 };
 
 struct parse_options {
-    const char *fields; /* the columns of a Slurm table with no header, comma-separated */
-    bool zone_named;    /* the process's time zone is known to be that of the dumps */
+    const char *fields;    /* the columns of a Slurm table with no header, comma-separated */
+    bool zone_named;       /* the process's time zone is known to be that of the dumps */
+    int64_t earlier_bytes; /* the size that the input had when it was last read, or 0 */
     /* Asked before a member of an archive is unpacked; NULL takes all. The members of one trace
      * are asked for under one name. */
     bool (*wanted)(const void *context, const char *member);
@@ -462,6 +465,9 @@ void parse_file(const struct parse_file *file, const struct parse_options *optio
 bool parse_format(size_t index, const char **name, const char **summary);
 
 /* ---- Containers for readers and sinks ---- */
+
+/* The size of a path without the suffix that compressing its file would add. */
+size_t parse_unpacked_size(const char *path, size_t size);
 
 /* Makes room for `needed` items in the malloc'ed array that `items` points to, zeroing new room. */
 bool parse_reserve(void *items, size_t *capacity, size_t needed, size_t item_size);

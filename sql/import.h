@@ -32,7 +32,8 @@ struct input_facts {
     const char *format;
     const char *labels; /* the writer adds those of this import */
     int64_t bytes, name_facts;
-    uint8_t hash[16];
+    uint8_t hash[16], earlier_hash[16];
+    double since;
     bool detail;
 };
 
@@ -48,6 +49,8 @@ struct import_batch {
     char *message;
     bool member, is_log, incomplete, partly_too_old;
     bool is_store; /* of no known format, and for writer_merge() */
+    struct left_out *left_out;
+    size_t left_out_count, left_out_capacity;
 
     struct rows *names, *places, *log, *facts;
 };
@@ -72,6 +75,9 @@ enum import_outcome writer_take(struct writer *writer, struct import_batch *batc
 void writer_abandon(struct writer *writer);
 /* Between inputs: rebuilds the changed jobs and commits. */
 bool writer_commit(struct writer *writer);
+/* The last commit, which also drops the rest of jobs whose start --since left out. Returns the
+ * number of inputs that went with those. */
+int64_t writer_finish(struct writer *writer);
 /* Commits, but leaves new inputs out of the views until the next writer_commit(). */
 bool writer_save(struct writer *writer);
 /* Whether the latest inputs are all of one large job, of which more may be coming. */
@@ -84,9 +90,12 @@ struct import_memory {
     enum import_outcome outcome; /* the worst of its own; its members' do not count */
     int64_t inputs;
     bool partly_too_old;
-    bool all_read; /* nothing in it was unknown or failed */
+    bool all_read;         /* nothing in it was unknown or failed */
+    bool split;            /* only this shard's members were read */
+    int64_t earlier_bytes; /* of the one input that it gave, or 0 */
 };
-/* False if the file is new or changed, or was read with other settings. */
+/* False if the file is new or changed, or was read with other settings; `earlier_bytes` is set all
+ * the same. Set `split` first. */
 bool writer_recall(struct writer *writer, const struct parse_file *file,
                    struct import_memory *memory);
 /* Call it after the last input of the file, for which it also notes the inputs taken since the

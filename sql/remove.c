@@ -1,6 +1,7 @@
 #include "sql/remove.h"
 
 #include "sql/figures.h"
+#include "sql/import.h"
 #include "sql/jobs.h"
 #include "sql/schema.h"
 
@@ -27,7 +28,7 @@ static int compare_ids(const void *left, const void *right)
 }
 
 /* For inputs named by path, one id stands for all their claims. */
-static void find_claims(struct store *store, const struct removal *removal, struct doomed *doomed)
+static void find_claims(struct store *store, struct removal *removal, struct doomed *doomed)
 {
     sqlite3_stmt *row =
         removal->jobs ? selection_query(removal->jobs, "SELECT id FROM job j WHERE {jobs}", NULL)
@@ -37,14 +38,20 @@ static void find_claims(struct store *store, const struct removal *removal, stru
     for (size_t i = 0; removal->paths && i < removal->paths->count; i++) {
         /* A copy met under a second name is known only to table seen. */
         row = store_query(store,
-                          "SELECT id FROM input WHERE path = ?1"
-                          " OR substr(path, 1, length(rtrim(?1, '/')) + 1) = rtrim(?1, '/') || '/'"
-                          " UNION SELECT id FROM seen CROSS JOIN input ON id = first_input"
-                          " WHERE seen.path = ?1 AND first_input = last_input",
+                          "SELECT id FROM (SELECT id, path FROM input UNION ALL"
+                          "  SELECT id, seen.path FROM seen CROSS JOIN input ON id = first_input "
+                          "AND id = last_input)"
+                          " WHERE path = ?1"
+                          " OR substr(path, 1, length(rtrim(?1, '/')) + 1) = rtrim(?1, '/') || '/'",
                           "t", removal->paths->items[i]);
+        size_t before = doomed->count;
         while (store_step(store, row))
             add_claim(doomed, STORE_FIRST_ID(store_integer(row, 0)));
+        if (doomed->count == before)
+            removal->unknown_path = removal->paths->items[i];
     }
+    if (removal->unknown_path)
+        doomed->count = 0;
     if (!doomed->count)
         return;
     qsort(doomed->claims, doomed->count, sizeof *doomed->claims, compare_ids);
@@ -53,6 +60,41 @@ static void find_claims(struct store *store, const struct removal *removal, stru
         if (doomed->claims[i] != doomed->claims[kept - 1])
             doomed->claims[kept++] = doomed->claims[i];
     doomed->count = kept;
+}
+
+static bool make_list(struct store *store)
+{
+    return store_run(
+        store,
+        store_query(store, "CREATE TEMP TABLE IF NOT EXISTS removed (id INTEGER PRIMARY KEY)", ""));
+}
+
+bool removal_note(struct store *store, int64_t input)
+{
+    return make_list(store) &&
+           store_run(store,
+                     store_query(store, "INSERT OR IGNORE INTO removed VALUES (?)", "i", input));
+}
+
+#define OF_REMOVED                                                                                 \
+    " WHERE EXISTS (SELECT 1 FROM removed WHERE id BETWEEN first_input AND last_input)"
+
+bool removal_forget_files(struct store *store, double since)
+{
+    make_list(store);
+    if (isnan(since))
+        store_exec(store, "DELETE FROM seen" OF_REMOVED);
+    else
+        store_run(store, store_query(
+                             store,
+                             "UPDATE seen SET since = ?1,"
+                             " outcome = CASE first_input WHEN last_input THEN ?2 ELSE outcome END,"
+                             " first_input = nullif(first_input, last_input),"
+                             " last_input = nullif(last_input, first_input)" OF_REMOVED,
+                             "ri", since, (int64_t)IMPORT_TOO_OLD));
+    return store_exec(store, "UPDATE last_import SET log = (SELECT max(id) FROM log)"
+                             " WHERE log IN removed AND log NOT IN (SELECT id FROM log);"
+                             "DELETE FROM removed");
 }
 
 static void remove_from_input(struct store *store, struct removal *removal, const int64_t *claims,
@@ -66,12 +108,13 @@ static void remove_from_input(struct store *store, struct removal *removal, cons
     if (!store_step(store, row))
         return;
     bool whole = removal->paths || store_integer(row, 1) <= (int64_t)count;
-    removal->announce(removal->context, store_text(row, 0), whole);
+    if (removal->announce)
+        removal->announce(removal->context, store_text(row, 0), whole);
     sqlite3_reset(row);
     ++*(whole ? &removal->inputs : &removal->trimmed_inputs);
     if (removal->dry_run)
         return;
-    store_run(store, store_query(store, "INSERT INTO temp.removed VALUES (?)", "i", input));
+    removal_note(store, input);
     if (whole) {
         jobs_delete_input(store, input, changes);
         return;
@@ -104,8 +147,6 @@ bool store_remove(struct store *store, struct removal *removal)
     struct doomed doomed = {.store = store};
     struct job_changes changes = {0};
     find_claims(store, removal, &doomed);
-    if (!removal->dry_run)
-        store_exec(store, "CREATE TEMP TABLE removed (id INTEGER PRIMARY KEY)");
     for (size_t first = 0, next = 0; first < doomed.count && store_ok(store); first = next) {
         while (next < doomed.count &&
                STORE_OWNER(doomed.claims[next]) == STORE_OWNER(doomed.claims[first]))
@@ -114,10 +155,7 @@ bool store_remove(struct store *store, struct removal *removal)
     }
     if (!removal->dry_run && doomed.count) {
         jobs_rebuild(store, &changes);
-        store_exec(store,
-                   "DELETE FROM seen WHERE EXISTS"
-                   " (SELECT 1 FROM removed WHERE id BETWEEN first_input AND last_input);"
-                   "UPDATE last_import SET log = (SELECT max(id) FROM log) WHERE log IN removed");
+        removal_forget_files(store, removal->since);
         drop_unused_names(store);
     }
     free(doomed.claims);

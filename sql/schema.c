@@ -7,8 +7,9 @@
 #include <string.h>
 
 static const char *const fact_tables[TABLE_FIRST_RAW] = {
-    "warning",  "process", "file_io", "log_layer",     "io_group", "chunk",  "event",  "heat",
-    "heat_bin", "stripe",  "message", "function_time", "claim",    "series", "sample",
+    "warning",       "process", "own_process", "file_io",  "log_layer", "io_group",
+    "chunk",         "event",   "heat",        "heat_bin", "stripe",    "message",
+    "function_time", "claim",   "series",      "sample",
 };
 
 size_t fact_table_count(void)

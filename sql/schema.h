@@ -8,6 +8,7 @@
 enum fact_table {
     TABLE_WARNING,
     TABLE_PROCESS,
+    TABLE_OWN_PROCESS,
     TABLE_FILE_IO,
     TABLE_LOG_LAYER,
     TABLE_IO_GROUP,

@@ -34,6 +34,7 @@ struct store_filters {
     struct text_list include, exclude;
     enum parse_layer layer;
     bool all_files;
+    bool dates_unstarted; /* `until` takes a job with no start by its end, or else its submission */
 };
 
 struct selection {

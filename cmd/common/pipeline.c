@@ -109,8 +109,10 @@ static bool is_own_store(struct pipeline *p, const struct parse_file *file)
 /* Counts a file that need not be read again. */
 static bool skip_known(struct pipeline *p, struct task *task)
 {
-    struct import_memory memory;
-    if (!writer_recall(p->writer, &task->file, &memory))
+    struct import_memory memory = {.split = task->options.wanted};
+    bool known = writer_recall(p->writer, &task->file, &memory);
+    task->options.earlier_bytes = memory.earlier_bytes;
+    if (!known)
         return false;
     bool fine = memory.outcome <= IMPORT_TOO_OLD;
     /* Permissions can change unseen, so those failures are tried again, quietly. */
@@ -265,6 +267,7 @@ static void write_task(struct pipeline *p, struct task *task)
             workers_discard(p->workers, batch);
         }
     }
+    p->memory.split = task->options.wanted;
     if (going_on(p) && is_store)
         hold_store(p, task);
     else if (going_on(p) && !p->mid_input)
@@ -296,7 +299,10 @@ static void run(struct pipeline *p)
     parse_walk_close(p->walk);
     merge_stores(p);
     free(p->stores);
-    writer_commit(p->writer);
+    int64_t dropped = writer_finish(p->writer), *outcomes = p->counts->outcomes;
+    dropped = dropped < outcomes[IMPORT_STORED] ? dropped : outcomes[IMPORT_STORED];
+    outcomes[IMPORT_STORED] -= dropped;
+    outcomes[IMPORT_TOO_OLD] += dropped;
     clear_progress(p);
 }
 

@@ -12,9 +12,10 @@
 
 #define LISTED 20
 
-static struct store_filters filters = {.since = NAN, .until = NAN, .layer = PARSE_LAYERS};
+static struct store_filters filters = {
+    .since = NAN, .until = NAN, .layer = PARSE_LAYERS, .dates_unstarted = true};
 static struct text_list inputs;
-static struct removal removal;
+static struct removal removal = {.since = NAN};
 
 static const struct cli_option options[] = {
     {"job", 0, "ID", "this job, as Slurm spells it or as @KEY", cli_job, &filters.job, 0},
@@ -82,8 +83,10 @@ static int remove_selected(struct store *store, struct selection *selection)
     removal.context = &listed;
     if (!store_remove(store, &removal) || cli_interrupted() || !store_exec(store, "COMMIT"))
         return EXIT_FAILED;
-    if (inputs.count && !removal.inputs)
-        return cli_fail("nothing in %s was imported from %s", store->path, inputs.items[0]);
+    if (removal.unknown_path)
+        return cli_fail(
+            "nothing was removed: no input in %s came from %s (the view inputs has their paths)",
+            store->path, removal.unknown_path);
     printf("%s ", removal.dry_run ? "Would remove" : "Removed");
     if (!inputs.count)
         printf("%s and ", human_things(jobs, "job").text);

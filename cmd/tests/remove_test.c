@@ -48,9 +48,29 @@ Test(remove, what_is_not_there_is_an_error)
     run_ok("iolog-import " HEAT3D);
     cr_expect_eq(run("iolog-remove --job 5").status, 1);
     cr_expect_eq(run("iolog-remove --input testdata/heat").status, 1);
+    assert_holds(run("iolog-remove --input testdata --input typo").err, "/typo");
     cr_expect_eq(run("iolog-remove").status, 2);
     cr_expect_eq(run("iolog-remove --before 2020-01-01").status, 0);
     assert_query("SELECT count(*) FROM jobs", "1");
+}
+
+Test(remove, a_range_of_tasks_takes_only_those)
+{
+    write_text("dump", "JobID|State\n7_1|COMPLETED\n7_[3-99:2%5]|PENDING\n");
+    run_ok("iolog-import $T/dump; iolog-remove --job '7_[1-2]'");
+    assert_query("SELECT array_pending FROM jobs", "3-99:2%5");
+    run_ok("iolog-remove --job '7_[3-99:2%%5]'");
+    assert_query("SELECT count(*) FROM jobs", "0");
+}
+
+Test(remove, a_dump_of_events_takes_its_hosts_and_ranks_with_it)
+{
+    char *log = corpus("darshan/mpi-io-test-x86_64-3.1.3");
+    run_ok("iolog-import %s.parser.txt.xz %s.dxt.txt.xz", log, log);
+    assert_query("SELECT count(host) FROM processes", "4");
+    run_ok("iolog-remove --input %s.dxt.txt.xz; iolog-import --db $T/one.db %s.parser.txt.xz", log,
+           log);
+    assert_same(all_views("iolog.db"), all_views("one.db"), "without the trace");
 }
 
 Test(remove, an_array_task_stays_one_job_whichever_dump_goes)

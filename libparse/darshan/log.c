@@ -52,6 +52,14 @@ static uint64_t content_of(const struct log *log)
     return XXH3_64bits_withSeed(facts, sizeof facts, log->content) | 1;
 }
 
+/* A process's own log may be read while it still changes, and only its start and rank stay. */
+static uint64_t identity_of_live_log(const struct log *log)
+{
+    const struct job *job = log->job;
+    int64_t facts[] = {job->uid, job->id, job->start, job->start_ns, log->last_rank};
+    return XXH3_64bits(facts, sizeof facts) | 1;
+}
+
 bool log_finish(struct log *log, bool whole)
 {
     struct parse_run *run = &log->run;
@@ -68,6 +76,8 @@ bool log_finish(struct log *log, bool whole)
         run->processes = (int64_t)log->ranks.count;
     run->content = content_of(log);
     run->complete_copy = whole;
+    if (job_killed(log->job) && run->exact_start && !run->merged && log->ranks.count == 1)
+        run->snapshot_of = identity_of_live_log(log);
     return reading_send(log->reading, PARSE_RUN, run);
 }
 

@@ -80,13 +80,23 @@ static const struct reader *find_marker(const struct source *source, struct read
     return reader;
 }
 
-static void hash_source(XXH3_state_t *state, const struct source *source, struct reading *reading)
+static void hash_range(XXH3_state_t *state, const struct source *source, int64_t at, int64_t end,
+                       struct reading *reading)
 {
     char block[BLOCK_BYTES];
-    size_t size;
-    for (int64_t at = 0; (size = source_read(source, at, block, sizeof block, reading)) > 0;
-         at += (int64_t)size)
+    for (size_t size = 1; size && at < end; at += (int64_t)size) {
+        size = source_read(source, at, block,
+                           (size_t)(end - at) < BLOCK_BYTES ? (size_t)(end - at) : BLOCK_BYTES,
+                           reading);
         XXH3_128bits_update(state, block, size);
+    }
+}
+
+static void take_hash(const XXH3_state_t *state, uint8_t bytes[16])
+{
+    XXH128_canonical_t hash;
+    XXH128_canonicalFromHash(&hash, XXH3_128bits_digest(state));
+    memcpy(bytes, hash.digest, sizeof hash.digest);
 }
 
 static bool hash_input(struct parse_begin *begin, const struct source *source,
@@ -97,19 +107,22 @@ static bool hash_input(struct parse_begin *begin, const struct source *source,
         return reading_out_of_memory(reading);
     XXH3_128bits_reset(state);
     if (!source->part_count) {
-        hash_source(state, source, reading);
+        int64_t earlier = reading->options->earlier_bytes;
+        earlier = earlier > 0 && earlier < source->size ? earlier : 0;
+        hash_range(state, source, 0, earlier, reading);
+        if (earlier)
+            take_hash(state, begin->earlier_hash);
+        hash_range(state, source, earlier, source->size, reading);
         begin->bytes = source->size;
     }
     for (size_t i = 0; i < source->part_count && reading->status == PARSE_OK; i++) {
         struct source part;
         if (source_open(&part, source->parts[i], reading))
-            hash_source(state, &part, reading);
+            hash_range(state, &part, 0, part.size, reading);
         begin->bytes += part.size;
         source_close(&part);
     }
-    XXH128_canonical_t hash;
-    XXH128_canonicalFromHash(&hash, XXH3_128bits_digest(state));
-    memcpy(begin->hash, hash.digest, sizeof begin->hash);
+    take_hash(state, begin->hash);
     XXH3_freeState(state);
     return reading->status == PARSE_OK;
 }

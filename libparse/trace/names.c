@@ -136,11 +136,17 @@ struct trace_place place_in_name(const char *path, bool per_node)
     return place;
 }
 
-uint64_t trace_origin(struct span name, struct span unique)
+size_t parse_unpacked_size(const char *path, size_t size)
 {
+    struct span name = {path, path + size};
     static const char *const packings[] = {".gz", ".bz2", ".xz", ".zst", ".lz4", ".lz", ".Z"};
     for (size_t i = 0; i < COUNT_OF(packings); i++)
         take_suffix(&name, packings[i]);
-    uint64_t seed = XXH3_64bits(name.at, span_size(name));
+    return span_size(name);
+}
+
+uint64_t trace_origin(struct span name, struct span unique)
+{
+    uint64_t seed = XXH3_64bits(name.at, parse_unpacked_size(name.at, span_size(name)));
     return XXH3_64bits_withSeed(unique.at, span_size(unique), seed) | 1;
 }

@@ -1,7 +1,7 @@
 /* Claims from Slurm's records, from series of samples and from logs, and the bucket of each. */
 #include "sql/import/digest.h"
 #include "sql/import/paths.h"
-#include "sql/jobs/claim.h"
+#include "sql/import/since.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -94,6 +94,18 @@ static void send_held_claim(struct digest *digest)
     claim->size = 0;
 }
 
+static void leave_out(struct digest *digest, uint8_t header, const struct parse_job *job,
+                      int64_t bucket)
+{
+    struct import_batch *batch = digest->input.batch;
+    struct left_out left_out;
+    digest->input.too_old = true;
+    if (batch && reaches_past(header, job, bucket, digest->settings->since, &left_out) &&
+        digest_require(digest, parse_reserve(&batch->left_out, &batch->left_out_capacity,
+                                             batch->left_out_count + 1, sizeof left_out)))
+        batch->left_out[batch->left_out_count++] = left_out;
+}
+
 static void start_claim(struct digest *digest, uint8_t header, const struct parse_job *job,
                         int64_t bucket)
 {
@@ -104,8 +116,11 @@ static void start_claim(struct digest *digest, uint8_t header, const struct pars
     claim->bytes[claim->size++] = header;
     claim->bucket = bucket;
     claim->alias = bucket >= 0 ? task_bucket(job) : PARSE_NONE;
-    claim->too_old = number_of(job, PARSE_START_TIME) < digest->settings->since;
-    digest->input.too_old |= claim->too_old;
+    /* A log's start may be a mere time of day. */
+    claim->too_old = CLAIM_TYPE(header) == CLAIM_LOG ? digest->input.too_old
+                                                     : is_too_old(job, digest->settings->since);
+    if (claim->too_old)
+        leave_out(digest, header, job, bucket);
     add_record(digest, job);
 }
 
@@ -177,10 +192,8 @@ void digest_sample(struct digest *digest, const struct parse_sample *sample)
         return;
     series->first_time = fmin(series->first_time, sample->sample_time);
     series->last_time = fmax(series->last_time, sample->sample_time);
-    if (series->first_time < digest->settings->since) {
-        digest->input.too_old = true;
+    if (series->first_time < digest->settings->since)
         return;
-    }
     series->samples++;
     series->last_sample = digest->tables[TABLE_SAMPLE].next_id;
     struct rows *rows = digest_row(digest, TABLE_SAMPLE, 4 + PARSE_METRICS);
@@ -202,6 +215,8 @@ static void send_series(struct digest *digest, const struct series *series, cons
     set_number(&job, PARSE_END_TIME, series->last_time);
     uint8_t header = CLAIM_HEADER(CLAIM_SERIES, label(digest, &job));
     start_claim(digest, header, &job, bucket_of(digest, &job));
+    if (digest->input.claim.too_old)
+        return;
     send_claim(digest, series->id);
 
     struct rows *rows = digest_row_at(digest, TABLE_SERIES, 11, series->id);
@@ -223,11 +238,8 @@ void digest_finish_claims(struct digest *digest)
 {
     const struct parse_index *index = &digest->input.series;
     send_held_claim(digest);
-    for (int32_t i = 0; (size_t)i < index->count; i++) {
-        const struct series *series = parse_index_value(index, i);
-        if (series->samples && !(series->first_time < digest->settings->since))
-            send_series(digest, series, parse_index_key(index, i));
-    }
+    for (int32_t i = 0; (size_t)i < index->count; i++)
+        send_series(digest, parse_index_value(index, i), parse_index_key(index, i));
 }
 
 /* Traces in one folder whose names differ only in digits share a bucket. A log that counts its own
@@ -268,6 +280,7 @@ void digest_claim_log(struct digest *digest, double start_time, double end_time)
             digest_require(digest, false);
             return;
         }
+        path[parse_unpacked_size(path, strlen(path))] = '\0';
         bucket = bucket_without_id(digest, path);
         if (isnan(start_time) && run->day_s > 0) { /* enough to tell runs apart */
             set_number(&job, PARSE_START_TIME, run->day_s);
@@ -283,5 +296,8 @@ void digest_claim_log(struct digest *digest, double start_time, double end_time)
         flags |= CLAIM_WEAK;
     }
     start_claim(digest, CLAIM_HEADER(CLAIM_LOG, flags), &job, bucket);
+    /* A trace may move to another folder while it grows. */
+    if (bucket < 0 && run->origin && !isnan(start_time))
+        digest->input.claim.alias = hashed_bucket(&run->origin, sizeof run->origin);
     send_held_claim(digest);
 }

@@ -16,6 +16,7 @@ void import_batch_free(struct import_batch *batch)
     rows_free(batch->facts);
     free(batch->path);
     free(batch->message);
+    free(batch->left_out);
     free((void *)batch->input.format);
     free(batch);
 }
@@ -149,7 +150,9 @@ static void digest_begin(struct digest *digest, const struct parse_begin *begin,
     digest->input.facts = (struct input_facts){.format = record.format,
                                                .bytes = record.bytes,
                                                .name_facts = record.job_id != PARSE_NONE,
+                                               .since = digest->settings->since,
                                                .detail = digest->settings->keep_events};
+    memcpy(digest->input.facts.earlier_hash, record.earlier_hash, sizeof record.earlier_hash);
     memcpy(digest->input.facts.hash, record.hash, sizeof record.hash);
     digest->input.path = copy;
     digest->input.batch = calloc(1, sizeof *digest->input.batch);
@@ -220,7 +223,7 @@ static bool end(struct digest *digest, const struct parse_end *record)
 static bool take(void *context, enum parse_kind kind, const void *record)
 {
     struct digest *digest = context;
-    digest->input.records++;
+    digest->input.records += kind != PARSE_WARNING && kind != PARSE_ACTIVITY;
     switch (kind) {
     case PARSE_BEGIN:
         digest_begin(digest, record, ((const struct parse_begin *)record)->path);

@@ -21,7 +21,10 @@ void digest_run(struct digest *digest, const struct parse_run *run)
     keep_text(digest, &input->run.user, before.user);
     keep_text(digest, &input->run.command, before.command);
     keep_text(digest, &input->run.version, before.version);
-    input->too_old = run->origin_time + time_or_zero(run->start_s) < digest->settings->since;
+    double start_time = run->origin_time + time_or_zero(run->start_s);
+    input->too_old = start_time < digest->settings->since;
+    if (input->too_old)
+        digest_claim_log(digest, start_time, fmax(run->end_time, start_time + run->elapsed_s));
 }
 
 bool digest_knows_bytes(const struct digest *digest, int op)
@@ -62,7 +65,7 @@ void digest_finish_log(struct digest *digest)
     digest_claim_log(digest, run->origin_time + start_s,
                      isnan(end_time) ? run->origin_time + fmax(last_s, start_s) : end_time);
 
-    struct rows *rows = rows_begin(&input->batch->log, 31);
+    struct rows *rows = rows_begin(&input->batch->log, 32);
     if (!digest_require(digest, rows))
         return;
     bool vague = false;
@@ -89,6 +92,7 @@ void digest_finish_log(struct digest *digest)
     put_integer(rows, run->exact_start);
     put_cell(rows, CELL_BITS, (int64_t)run->origin);
     put_cell(rows, CELL_BITS, (int64_t)run->content);
+    put_cell(rows, CELL_BITS, (int64_t)run->snapshot_of);
     put_integer(rows, input->records);
     put_io(digest, rows);
     free(program);

@@ -2,7 +2,7 @@
  * the whole transaction, while a second thread checks it. */
 #include "sql/import/merge.h"
 
-#include "sql/jobs/claim.h"
+#include "sql/import/since.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -68,28 +68,54 @@ enum {
     IS_LOG,
     INCOMPLETE,
     START_TIME,
+    SINCE,
 };
 
 static int64_t stored_copy(struct writer *writer, sqlite3_stmt *row, bool detail)
 {
     struct input_facts input = {.labels = store_text(row, LABELS),
                                 .detail = detail,
-                                .name_facts = store_integer(row, NAME_FACTS)};
+                                .name_facts = store_integer(row, NAME_FACTS),
+                                .since = fmax(store_real(row, SINCE), writer->settings->since)};
     if (sqlite3_column_bytes(row, HASH) != sizeof input.hash)
         return PARSE_NONE;
     memcpy(input.hash, sqlite3_column_blob(row, HASH), sizeof input.hash);
     return writer_find_copy(writer, &input);
 }
 
+/* Takes a claim's bucket and facts. A log's claim is known to be too old if it comes here at all.
+ */
+static bool leave_out_if_old(struct writer *writer, sqlite3_stmt *claim, bool is_log)
+{
+    const uint8_t *at = sqlite3_column_blob(claim, 1), *end = at + sqlite3_column_bytes(claim, 1);
+    if (!at || (CLAIM_TYPE(*at) == CLAIM_LOG) != is_log)
+        return false;
+    uint8_t header = *at++;
+    struct parse_job job;
+    struct left_out left_out;
+    record_unpack(&at, end, &job);
+    if (reaches_past(header, &job, store_integer(claim, 0), writer->settings->since, &left_out))
+        note_left_out(writer->store, &left_out);
+    return is_too_old(&job, writer->settings->since);
+}
+
+static void leave_out_log(struct writer *writer, int64_t log)
+{
+    sqlite3_stmt *claim = store_query(
+        writer->store, "SELECT bucket, facts FROM other.claim WHERE id " STORE_OWNED, "i", log);
+    while (store_step(writer->store, claim))
+        leave_out_if_old(writer, claim, true);
+}
+
 static void plan_inputs(struct writer *writer, struct merge_plan *plan, struct merge_result *result)
 {
     struct store *store = writer->store;
-    sqlite3_stmt *row =
-        store_query(store,
-                    "SELECT i.id, hash, labels, detail, name_facts, l.id NOT NULL, incomplete,"
-                    " origin_time + start_s FROM other.input i LEFT JOIN other.log l ON l.id = i.id"
-                    " ORDER BY i.id",
-                    "");
+    sqlite3_stmt *row = store_query(
+        store,
+        "SELECT i.id, hash, labels, detail, name_facts, l.id NOT NULL, incomplete,"
+        " origin_time + start_s, since FROM other.input i LEFT JOIN other.log l ON l.id = i.id"
+        " ORDER BY i.id",
+        "");
     for (bool follows = false; store_step(store, row);) {
         int64_t id = store_integer(row, ID);
         if (id < 1 || id > STORE_MOST_INPUTS) {
@@ -98,6 +124,8 @@ static void plan_inputs(struct writer *writer, struct merge_plan *plan, struct m
         }
         bool too_old = store_real(row, START_TIME) < writer->settings->since;
         bool detail = writer->settings->keep_events && store_integer(row, DETAIL) == 1;
+        if (too_old)
+            leave_out_log(writer, id);
         int64_t copy = too_old ? PARSE_NONE : stored_copy(writer, row, detail);
         bool taken = !too_old && copy == PARSE_NONE;
         result->outcomes[taken ? IMPORT_STORED : too_old ? IMPORT_TOO_OLD : IMPORT_REPEATED]++;
@@ -134,34 +162,27 @@ static void keep_ids_if_free(struct writer *writer, struct merge_plan *plan)
     plan->count = 1;
 }
 
-static bool starts_too_early(const struct writer *writer, sqlite3_stmt *claim)
-{
-    const uint8_t *at = sqlite3_column_blob(claim, 1), *end = at + sqlite3_column_bytes(claim, 1);
-    struct parse_job job;
-    if (!at || CLAIM_TYPE(*at++) == CLAIM_LOG)
-        return false;
-    record_unpack(&at, end, &job);
-    return number_of(&job, PARSE_START_TIME) < writer->settings->since;
-}
-
 /* A dump holds many jobs, so --since takes out the old ones once it is here. Returns whether there
  * were any. */
 static bool trim_dumps(struct writer *writer, int64_t first_input, struct merge_result *result)
 {
     struct store *store = writer->store;
     bool trimmed = false;
-    sqlite3_stmt *claim = store_query(store, "SELECT id, facts FROM main.claim WHERE id >= ? << 32",
-                                      "i", first_input);
+    store_run(store,
+              store_query(
+                  store,
+                  "UPDATE main.input SET since = ?2 WHERE id >= ?1 AND NOT coalesce(since > ?2, 0)",
+                  "ir", first_input, writer->settings->since));
+    sqlite3_stmt *claim = store_query(
+        store, "SELECT bucket, facts, id FROM main.claim WHERE id >= ? << 32", "i", first_input);
     while (store_step(store, claim)) {
-        int64_t id = store_integer(claim, 0), input = STORE_OWNER(id);
-        if (!starts_too_early(writer, claim))
+        int64_t id = store_integer(claim, 2), input = STORE_OWNER(id);
+        if (!leave_out_if_old(writer, claim, false))
             continue;
         trimmed = true;
         jobs_delete_claims(store, id, id, &writer->changes);
         if (store_scalar(store, store_query(store, "SELECT 1 FROM main.claim WHERE id " STORE_OWNED,
-                                            "i", input)) == 1) {
-            jobs_mark_trimmed(store, input);
-        } else {
+                                            "i", input)) != 1) {
             jobs_delete_input(store, input, &writer->changes);
             result->outcomes[IMPORT_STORED]--;
             result->outcomes[IMPORT_TOO_OLD]++;
@@ -185,6 +206,8 @@ static void copy_store(struct writer *writer, struct store *other, struct merge_
     bool in_parallel = pthread_create(&checker, NULL, check, other) == 0;
     sqlite3_progress_handler(store->db, STEPS_BETWEEN_LOOKS, is_interrupted, store);
     plan_inputs(writer, &plan, result);
+    store_exec(store,
+               "INSERT INTO main.left_out SELECT * FROM other.left_out WHERE 1" LEFT_OUT_UPSERT);
     if (plan.count && store_ok(store)) {
         keep_ids_if_free(writer, &plan);
         merge_copy(writer, &plan);

@@ -191,6 +191,22 @@ static void copy_table(const struct copying *c, const char *table, bool is_fact)
     sqlite3_free(sql);
 }
 
+/* So that the next import need not open the files that a shard has read. */
+static void copy_seen(const struct copying *c)
+{
+    const struct merge_plan *plan = c->plan;
+    if (plan->partial || plan->count > 1 || !isnan(c->settings->since))
+        return;
+    store_run(
+        c->store,
+        store_query(
+            c->store,
+            "INSERT OR IGNORE INTO main.seen SELECT path, bytes, modified_ns, settings, version,"
+            " since, outcome, inputs, first_input + ?1, last_input + ?1 FROM other.seen"
+            " WHERE ?2 OR instr(settings, '--totals-only')",
+            "ii", plan->runs->shift, (int64_t)c->settings->keep_events));
+}
+
 static void define_function(struct store *store, const char *name, struct renaming *renaming)
 {
     if (sqlite3_create_function(store->db, name, 1, SQLITE_UTF8, renaming,
@@ -214,6 +230,7 @@ void merge_copy(struct writer *writer, const struct merge_plan *plan)
     copy_names(&c);
     copy_table(&c, "input", false);
     copy_table(&c, "log", false);
+    copy_seen(&c);
     for (size_t table = 0; table < c.tables; table++) {
         char name[TABLE_NAME_BYTES];
         if (settings->keep_events || (table != TABLE_EVENT && table != TABLE_CHUNK))

@@ -3,6 +3,8 @@
 #include "sql/import/writer.h"
 
 #include "sql/figures.h"
+#include "sql/import/since.h"
+#include "sql/remove.h"
 #include "sql/schema.h"
 
 #include <stdlib.h>
@@ -111,26 +113,55 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
     }
 }
 
+static void replace_input(struct writer *writer, int64_t input)
+{
+    flush(writer);
+    jobs_delete_input(writer->store, input, &writer->changes);
+    removal_note(writer->store, input);
+    writer->replaced = true;
+}
+
 int64_t writer_find_copy(struct writer *writer, const struct input_facts *input)
 {
     struct store *store = writer->store;
     sqlite3_stmt *copy =
         store_query(store,
-                    "SELECT id, (?2 != '' AND ?2 != labels) OR (?2 = labels AND (?3, ?4) > "
-                    "(detail, name_facts))"
+                    "SELECT id, ?2 = labels, ?2 != '', (?3, ?4) > (detail, name_facts),"
+                    " since NOT NULL AND NOT coalesce(?5 >= since, 0)"
+                    "  AND NOT EXISTS (SELECT 1 FROM main.log WHERE id = input.id)"
                     " FROM main.input WHERE hash = ?1",
-                    "btii", input->hash, sizeof input->hash, input->labels, (int64_t)input->detail,
-                    input->name_facts);
+                    "btiir", input->hash, sizeof input->hash, input->labels, (int64_t)input->detail,
+                    input->name_facts, input->since);
     if (!store_step(store, copy))
         return PARSE_NONE;
     int64_t id = store_integer(copy, 0);
-    bool outdone = store_integer(copy, 1);
+    bool same_labels = store_integer(copy, 1), labelled = store_integer(copy, 2);
+    bool more_facts = store_integer(copy, 3), more_jobs = store_integer(copy, 4);
     sqlite3_reset(copy);
-    if (!outdone)
+    if (same_labels ? more_facts || more_jobs : labelled)
+        replace_input(writer, id);
+    else if (more_jobs)
+        jobs_mark_trimmed(store, id);
+    else
         return id;
-    flush(writer);
-    jobs_delete_input(store, id, &writer->changes);
     return PARSE_NONE;
+}
+
+/* Or a file that grows every night would be stored once a night. */
+static void replace_shorter_self(struct writer *writer, const struct input_facts *input)
+{
+    static const uint8_t none[sizeof input->earlier_hash];
+    struct store *store = writer->store;
+    if (memcmp(input->earlier_hash, none, sizeof none) == 0)
+        return;
+    int64_t id = store_scalar(
+        store, store_query(store,
+                           "SELECT id FROM input WHERE hash = ?1 AND format = ?2 AND labels = ?3"
+                           " AND detail <= ?4 AND (?5 IS NULL OR since >= ?5)",
+                           "bttir", input->earlier_hash, sizeof none, input->format, input->labels,
+                           (int64_t)input->detail, input->since));
+    if (id != PARSE_NONE)
+        replace_input(writer, id);
 }
 
 static void start_input(struct writer *writer, const struct import_batch *batch)
@@ -148,16 +179,17 @@ static void start_input(struct writer *writer, const struct import_batch *batch)
     writer->repeated = writer->input != PARSE_NONE;
     if (writer->repeated)
         return;
+    replace_shorter_self(writer, &input);
     writer->input = writer->next_input++;
     if (writer->input > STORE_MOST_INPUTS)
         store_fail_full(store);
     char *path = import_full_path(settings->directory, batch->path);
     if (!path)
         store_out_of_memory(store);
-    store_run(store, store_query(store, "INSERT INTO input VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                                 "ittibtii", writer->input, path, input.format, input.bytes,
+    store_run(store, store_query(store, "INSERT INTO input VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                 "ittibtiir", writer->input, path, input.format, input.bytes,
                                  input.hash, sizeof input.hash, input.labels, (int64_t)input.detail,
-                                 input.name_facts));
+                                 input.name_facts, input.since));
     free(path);
 }
 
@@ -195,6 +227,8 @@ enum import_outcome writer_take(struct writer *writer, struct import_batch *batc
         writer->repeated = false;
     if (!writer->repeated && (batch->restart || !usable))
         writer_abandon(writer);
+    for (size_t i = 0; i < batch->left_out_count && writer_begin(writer); i++)
+        note_left_out(store, &batch->left_out[i]);
     if (!writer->repeated && !usable)
         return batch->outcome;
     if (!writer_begin(writer))
@@ -206,8 +240,6 @@ enum import_outcome writer_take(struct writer *writer, struct import_batch *batc
     if (!batch->last)
         return writer->repeated ? IMPORT_REPEATED : IMPORT_GOING_ON;
 
-    if (batch->partly_too_old && !writer->repeated)
-        jobs_mark_trimmed(store, writer->input);
     end_savepoint(writer, true);
     writer_note_input(writer, writer->input, batch->is_log);
     return writer->repeated ? IMPORT_REPEATED : batch->outcome;
@@ -219,19 +251,30 @@ bool writer_commit(struct writer *writer)
     if (!(writer->in_transaction || writer->saved) || !writer_begin(writer))
         return store_ok(store);
     flush(writer);
+    if (writer->replaced)
+        removal_forget_files(store, NAN);
     jobs_rebuild(store, &writer->changes);
     if (writer->last_log_changed)
         store_run(store, store_query(store, "UPDATE last_import SET log = ?1 WHERE log IS NOT ?1",
                                      "i", writer->last_log));
-    writer->in_transaction = writer->saved = writer->last_log_changed = false;
+    writer->in_transaction = writer->saved = writer->replaced = writer->last_log_changed = false;
     return store_exec(store, "COMMIT");
+}
+
+int64_t writer_finish(struct writer *writer)
+{
+    if (!writer_commit(writer) || !writer_begin(writer))
+        return 0;
+    int64_t dropped = drop_cut_jobs(writer->store, writer->settings->since);
+    writer->in_transaction = false;
+    return store_exec(writer->store, "COMMIT") ? dropped : 0;
 }
 
 bool writer_save(struct writer *writer)
 {
     if (!writer->in_transaction)
         return store_ok(writer->store);
-    if (writer->changes.count) /* jobs must not outlive their logs */
+    if (writer->changes.count || writer->replaced) /* jobs must not outlive their logs */
         return writer_commit(writer);
     flush(writer);
     writer->in_transaction = false;
@@ -281,12 +324,13 @@ struct writer *writer_open(struct store *store, const struct import_settings *se
         writer->table_count = tables;
         writer->first_met = writer->last_met = writer->last_log = PARSE_NONE;
         writer->labels = label_text(settings);
-        writer->settings_text =
-            sqlite3_mprintf(settings->shards ? "%s%s --shard %lld/%lld" : "%s%s", writer->labels,
-                            settings->keep_events ? "" : " --totals-only",
-                            (long long)settings->shard, (long long)settings->shards);
+        for (int split = 0; split < 2; split++)
+            writer->settings_texts[split] =
+                sqlite3_mprintf(split ? "%s%s --shard %lld/%lld" : "%s%s", writer->labels,
+                                settings->keep_events ? "" : " --totals-only",
+                                (long long)settings->shard, (long long)settings->shards);
     }
-    if (writer && writer->labels && writer->settings_text)
+    if (writer && writer->labels && writer->settings_texts[0] && writer->settings_texts[1])
         return writer;
     store_out_of_memory(store);
     writer_close(writer);
@@ -306,6 +350,7 @@ void writer_close(struct writer *writer)
     free(writer->places.ids);
     free(writer->changes.buckets);
     sqlite3_free(writer->labels);
-    sqlite3_free(writer->settings_text);
+    sqlite3_free(writer->settings_texts[0]);
+    sqlite3_free(writer->settings_texts[1]);
     free(writer);
 }

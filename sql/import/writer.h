@@ -16,9 +16,9 @@ struct id_map {
 struct writer {
     struct store *store;
     const struct import_settings *settings;
-    char *labels, *settings_text;
+    char *labels, *settings_texts[2]; /* for a whole file, and for a share of its members */
     bool in_transaction;
-    bool saved; /* since the jobs were last rebuilt */
+    bool saved, replaced; /* some input was, since the jobs were last rebuilt */
     int64_t data_version, next_input;
     struct job_changes changes;
 

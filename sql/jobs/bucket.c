@@ -7,9 +7,10 @@
 
 static void add_bucket(struct store *store, struct linked_claims *linked, int64_t bucket)
 {
-    for (size_t i = 0; i < linked->bucket_count; i++)
-        if (linked->buckets[i] == bucket)
-            return;
+    int32_t listed = (int32_t)linked->listed.count;
+    if (linked->bucket_count && (bucket == linked->buckets[0] ||
+                                 parse_index_add(&linked->listed, &bucket, sizeof bucket) < listed))
+        return;
     if (parse_reserve(&linked->buckets, &linked->bucket_capacity, linked->bucket_count + 1,
                       sizeof bucket))
         linked->buckets[linked->bucket_count++] = bucket;
@@ -75,6 +76,7 @@ static void identify(struct claim *claim, const uint8_t *bytes)
 bool linked_claims_load(struct store *store, struct linked_claims *linked, int64_t bucket)
 {
     linked->bucket_count = linked->count = linked->byte_count = 0;
+    parse_index_clear(&linked->listed);
     add_bucket(store, linked, bucket);
     for (size_t i = 0; i < linked->bucket_count; i++)
         load_bucket(store, linked, linked->buckets[i]);
@@ -86,6 +88,7 @@ bool linked_claims_load(struct store *store, struct linked_claims *linked, int64
 
 void linked_claims_free(struct linked_claims *linked)
 {
+    parse_index_clear(&linked->listed);
     free(linked->buckets);
     free(linked->claims);
     free(linked->bytes);

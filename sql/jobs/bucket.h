@@ -8,6 +8,7 @@
 struct linked_claims {
     int64_t *buckets;
     size_t bucket_count, bucket_capacity;
+    struct parse_index listed; /* the buckets after the first */
     struct claim *claims;
     size_t count, capacity;
     uint8_t *bytes;

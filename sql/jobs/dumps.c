@@ -21,6 +21,20 @@ static void index_ranks(struct store *store, int64_t log, struct parse_index *ra
     }
 }
 
+void unjoin_dump(struct store *store, int64_t counters)
+{
+    static const char *const steps[] = {
+        "DELETE FROM process WHERE id " STORE_OWNED,
+        "INSERT INTO process SELECT * FROM own_process WHERE id " STORE_OWNED,
+        "DELETE FROM own_process WHERE id " STORE_OWNED,
+    };
+    bool joined =
+        store_scalar(store, store_query(store, "SELECT 1 FROM own_process WHERE id " STORE_OWNED,
+                                        "i", counters)) == 1;
+    for (size_t i = 0; joined && i < sizeof steps / sizeof steps[0]; i++)
+        store_run(store, store_query(store, steps[i], "i", counters));
+}
+
 void join_dumps(struct store *store, int64_t counters, int64_t events)
 {
     /* The trace's bytes stand only in a direction in which it has them all. */
@@ -33,6 +47,10 @@ void join_dumps(struct store *store, int64_t counters, int64_t events)
         return;
     bool whole[] = {store_integer(row, 0) == 1, store_integer(row, 1) == 1};
     sqlite3_reset(row);
+    store_run(store,
+              store_query(store,
+                          "INSERT INTO own_process SELECT * FROM process WHERE id " STORE_OWNED,
+                          "i", counters));
     store_run(store,
               store_query(store, "UPDATE process SET " BYTES_COLUMNS " WHERE id " STORE_OWNED,
                           "iii", counters, whole[0] ? 0 : PARSE_NONE, whole[1] ? 0 : PARSE_NONE));

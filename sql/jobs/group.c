@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How long a script may go between two logged programs. Ids take far longer to come round. */
-#define LONGEST_GAP_S (48 * 3600.0)
 #define RECENT_GROUPS 64
 #define UNTIMED_CHOICES 512 /* the latest jobs of an id, which bounds the work */
 

@@ -89,6 +89,7 @@ struct job {
 void job_merge_slurm(struct derived *derived, struct job *job);
 void job_sum_logs(struct derived *derived, struct job *job);
 void job_sum_files(struct derived *derived, struct job *job, const int64_t *logs, size_t count);
+void unjoin_dump(struct store *store, int64_t counters);
 void join_dumps(struct store *store, int64_t counters, int64_t events);
 void job_choose_series(struct derived *derived, const struct job *job);
 

@@ -8,10 +8,18 @@
 #define HIDDEN PARSE_NONE
 #define LOOKALIKES 64 /* compared with each log; idle processes can all look alike */
 
+/* The ways of finding one recording met twice, in the order tried. */
+enum likeness {
+    CONTENT,
+    ORIGIN,
+    SNAPSHOT,
+    LIKENESSES,
+};
+
 struct log {
     int64_t id, shown_as;
     size_t place; /* in the order of the job's claims, which does not depend on ids */
-    uint64_t origin, content, sort_key;
+    uint64_t keys[LIKENESSES], sort_key;
     int64_t form, records, processes, bytes[2];
     bool merged, complete_copy, exact_start, incomplete, short_events, has_events, vague;
     double start_time, end_time, last_time, elapsed_s, io_s;
@@ -24,13 +32,15 @@ static void load_log(struct store *store, struct log *log)
         store,
         "SELECT origin, content, form, records, processes, read_bytes, merged,"
         " complete_copy, exact_start, incomplete, program_is_vague, origin_time + start_s,"
-        " end_time, origin_time + last_s, elapsed_s, io_s, program, short_events, written_bytes"
+        " end_time, origin_time + last_s, elapsed_s, io_s, program, short_events, written_bytes,"
+        " snapshot_of"
         " FROM log WHERE id = ?",
         "i", log->id);
     if (!store_step(store, row))
         return;
-    log->origin = (uint64_t)store_integer(row, 0);
-    log->content = (uint64_t)store_integer(row, 1);
+    log->keys[ORIGIN] = (uint64_t)store_integer(row, 0);
+    log->keys[CONTENT] = (uint64_t)store_integer(row, 1);
+    log->keys[SNAPSHOT] = (uint64_t)store_integer(row, 19);
     log->form = store_integer(row, 2);
     log->records = store_integer(row, 3);
     log->processes = store_integer(row, 4);
@@ -53,6 +63,13 @@ static void load_log(struct store *store, struct log *log)
     sqlite3_reset(row);
 }
 
+static int64_t bytes_moved(const struct log *log)
+{
+    int64_t bytes = log->bytes[PARSE_READ];
+    add_count(&bytes, log->bytes[PARSE_WRITE]);
+    return bytes;
+}
+
 /* Within one sort key, the best copy comes first. */
 static int compare_copies(const void *left, const void *right)
 {
@@ -62,23 +79,30 @@ static int compare_copies(const void *left, const void *right)
     order = order ? order : COMPARE(b->form, a->form);
     order = order ? order : COMPARE(b->records, a->records);
     order = order ? order : COMPARE(b->elapsed_s, a->elapsed_s);
-    order = order ? order : COMPARE(a->origin, b->origin);
-    order = order ? order : COMPARE(a->content, b->content);
+    order = order ? order : COMPARE(bytes_moved(b), bytes_moved(a));
+    order = order ? order : COMPARE(b->last_time, a->last_time);
+    order = order ? order : COMPARE(a->incomplete, b->incomplete);
+    for (int by = 0; by < LIKENESSES; by++)
+        order = order ? order : COMPARE(a->keys[by], b->keys[by]);
     return order ? order : COMPARE(a->place, b->place);
 }
 
-static bool is_copy(const struct log *log, const struct log *better, bool by_origin)
+static bool is_copy(const struct log *log, const struct log *better, enum likeness by)
 {
     if (log->exact_start && better->exact_start && log->start_time != better->start_time)
         return false;
     /* Two whole logs can share an origin, as twins do, and are then told apart by content. */
-    return !by_origin || !log->complete_copy || !better->complete_copy || log->form != better->form;
+    return by != ORIGIN || !log->complete_copy || !better->complete_copy ||
+           log->form != better->form;
 }
 
-static void hide_copies(struct log *logs, size_t count, bool by_origin)
+static void hide_copies(struct log *logs, size_t count, enum likeness by)
 {
+    uint64_t any = 0;
     for (size_t i = 0; i < count; i++)
-        logs[i].sort_key = by_origin ? logs[i].origin : logs[i].content;
+        any |= logs[i].sort_key = logs[i].keys[by];
+    if (!any)
+        return;
     qsort(logs, count, sizeof *logs, compare_copies);
     for (size_t first = 0, i = 1; i < count; i++) {
         struct log *log = &logs[i];
@@ -87,7 +111,7 @@ static void hide_copies(struct log *logs, size_t count, bool by_origin)
         for (struct log *better = &logs[first]; log->sort_key && log->shown_as == log->id &&
                                                 better < log && better < &logs[first] + LOOKALIKES;
              better++) {
-            if (!is_copy(log, better, by_origin))
+            if (!is_copy(log, better, by))
                 continue;
             bool completes = log->form == PARSE_EVENT_DUMP && better->form == PARSE_COUNTER_DUMP &&
                              better->shown_as == better->id && !better->has_events;
@@ -102,13 +126,6 @@ static bool is_source_of(const struct log *log, const struct log *merged)
     return log->shown_as == log->id && !log->merged && log->start_time >= merged->start_time - 1 &&
            log->start_time <=
                fmax(fmax(merged->end_time, merged->last_time), merged->start_time) + 1;
-}
-
-static int64_t bytes_moved(const struct log *log)
-{
-    int64_t bytes = log->bytes[PARSE_READ];
-    add_count(&bytes, log->bytes[PARSE_WRITE]);
-    return bytes;
 }
 
 /* darshan-merge's output gives way to its sources, unless some of those are missing. */
@@ -141,8 +158,8 @@ static int compare_ends(const void *left, const void *right)
     int order = COMPARE(b->shown_as == b->id, a->shown_as == a->id);
     order = order ? order : COMPARE(isnan(a->start_time) != 0, isnan(b->start_time) != 0);
     order = order ? order : COMPARE(end_of(a), end_of(b));
-    order = order ? order : COMPARE(a->content, b->content);
-    order = order ? order : COMPARE(a->origin, b->origin);
+    order = order ? order : COMPARE(a->keys[CONTENT], b->keys[CONTENT]);
+    order = order ? order : COMPARE(a->keys[ORIGIN], b->keys[ORIGIN]);
     return order ? order : COMPARE(a->place, b->place);
 }
 
@@ -185,11 +202,14 @@ static void sum_shown(struct job *job, struct log *logs, size_t count)
 static void sum_logs(struct derived *derived, struct job *job, struct log *logs, size_t count)
 {
     if (count > 1) {
-        hide_copies(logs, count, false);
-        hide_copies(logs, count, true);
+        for (enum likeness by = CONTENT; by < LIKENESSES; by++)
+            hide_copies(logs, count, by);
         hide_merged(logs, count);
         qsort(logs, count, sizeof *logs, compare_ends);
     }
+    for (const struct log *log = logs; log < logs + count; log++)
+        if (log->form == PARSE_COUNTER_DUMP)
+            unjoin_dump(derived->store, log->id);
     size_t shown = 0;
     for (const struct log *log = logs; log < logs + count; log++) {
         shown += log->shown_as == log->id;

@@ -5,7 +5,7 @@
 -- empty: no-files
 SELECT p.text AS path,
        CASE max(f.kind) WHEN 0 THEN 'data' WHEN 1 THEN 'software' ELSE 'other' END AS kind,
-       (SELECT nullif(mount, '') FROM place WHERE id = f.place) AS mount,
+       max((SELECT nullif(mount, '') FROM place WHERE id = f.place)) AS mount,
        sum(f.read_bytes) AS read_bytes, sum(f.written_bytes) AS written_bytes,
        sum(f.reads) AS reads, sum(f.writes) AS writes, sum(f.opens) AS opens,
        sum(f.read_s) AS read_s, sum(f.write_s) AS write_s, sum(f.meta_s) AS meta_s,

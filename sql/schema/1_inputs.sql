@@ -9,11 +9,21 @@ CREATE TABLE input (
     path       TEXT NOT NULL,
     format     TEXT NOT NULL,
     bytes      INTEGER,
-    hash       BLOB UNIQUE,      -- of the content; NULL once some of its jobs are left out
+    hash       BLOB UNIQUE,      -- of the content; NULL once some of its jobs are removed
     labels     TEXT NOT NULL,    -- the options that said what the content does not
     detail     INTEGER NOT NULL, -- 0 if events and raw counters were left out
-    name_facts INTEGER NOT NULL  -- how many facts the file's name gave
+    name_facts INTEGER NOT NULL, -- how many facts the file's name gave
+    since      REAL              -- the --since that it was imported with
 );
+
+-- Jobs that began before a --since, and whose later logs may begin after it.
+CREATE TABLE left_out (
+    bucket     INTEGER,
+    uid        INTEGER, -- -1 if unknown
+    start_time REAL NOT NULL,
+    reach_time REAL NOT NULL,
+    PRIMARY KEY (bucket, uid)
+) WITHOUT ROWID;
 
 -- Files already looked at, so that an unchanged one is not opened again.
 CREATE TABLE seen (

@@ -24,7 +24,8 @@ CREATE TABLE log (
     exact_start     INTEGER NOT NULL,
     origin          INTEGER NOT NULL,
     content         INTEGER NOT NULL,
-    records         INTEGER NOT NULL, -- of all kinds, stored or not
+    snapshot_of     INTEGER NOT NULL,
+    records         INTEGER NOT NULL, -- of data, stored or not
     -- Over data and software.
     read_bytes      INTEGER,
     written_bytes   INTEGER,
@@ -53,6 +54,12 @@ CREATE TABLE process (
     io_s          REAL,
     thread_share  REAL,   -- its time as a share of its threads' times, if those overlapped
     in_turn       INTEGER -- 1 if it is one of several whose times add up to the log's io_s
+);
+
+-- A counter dump's rows of process as they were before the dump of its trace completed them.
+CREATE TABLE own_process (
+    id INTEGER PRIMARY KEY, rank, pid, host, rest, estimated, read_bytes, written_bytes,
+    read_s, write_s, meta_s, io_s, thread_share, in_turn
 );
 
 -- One row per log, path, layer and process; the rows of one path are adjacent.

@@ -6,7 +6,7 @@
 CREATE TABLE claim (
     id     INTEGER PRIMARY KEY,
     bucket INTEGER NOT NULL, -- the job id; without one, a negative hash
-    alias  INTEGER,          -- the bucket of the same array task where its raw id is not shown
+    alias  INTEGER,          -- the bucket of the same array task where its raw id is not shown, or of a trace's copies
     facts  BLOB NOT NULL
 );
 CREATE INDEX claim_by_bucket ON claim (bucket);

@@ -24,7 +24,11 @@ static bool take_number(const char **text, long long *number)
 static bool add_task_list(sqlite3_str *sql, const char **text)
 {
     long long first, last, stride, limit;
-    sqlite3_str_appendall(sql, " AND (j.array_pending NOT NULL");
+    /* The row for the tasks that still wait goes by its own spelling, whose limit may have changed.
+     */
+    int size = (int)strcspn(*text + 1, "%]");
+    sqlite3_str_appendf(sql, " AND (j.array_pending = '%.*q' OR j.array_pending GLOB '%.*q%%*'",
+                        size, *text + 1, size, *text + 1);
     do {
         ++*text;
         if (!take_number(text, &first))
@@ -123,7 +127,11 @@ static char *job_condition(const struct store_filters *filters)
     if (!isnan(filters->since))
         sqlite3_str_appendf(sql, " AND j.start_time >= %.0f", filters->since);
     if (!isnan(filters->until))
-        sqlite3_str_appendf(sql, " AND j.start_time < %.0f", filters->until);
+        sqlite3_str_appendf(sql, " AND %s < %.0f",
+                            filters->dates_unstarted
+                                ? "coalesce(j.start_time, j.end_time, j.submit_time)"
+                                : "j.start_time",
+                            filters->until);
     return sqlite3_str_finish(sql);
 }
 
