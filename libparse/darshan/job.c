@@ -125,13 +125,22 @@ static uint64_t origin_of(const struct job *job)
     return XXH3_64bits(facts, sizeof facts) | 1;
 }
 
+/* Without $LOGNAME, Darshan puts the uid there, which would not fit the name that Slurm gives. */
+static bool names_user(const struct job *job, const struct log_name *name)
+{
+    struct span user = span_of(name->user);
+    int64_t number;
+    return span_size(user) &&
+           !(scan_integer(&user, &number) && !span_size(user) && number == job->uid);
+}
+
 struct parse_run job_run(const struct job *job, const struct log_name *name, enum parse_form form)
 {
     bool killed = job_killed(job), merged = job->modules[MODULE_NULL].partial;
     struct parse_run run = {
         .job_id = job->id ? job->id : PARSE_NONE,
         .uid = job->uid,
-        .user = name->user[0] ? name->user : NULL,
+        .user = names_user(job, name) ? name->user : NULL,
         .command = job->command,
         .origin_time = (double)job->start + (double)job->start_ns / NANOSECONDS,
         .elapsed_s = killed || !(job->run_s >= 0 && job->run_s < LATEST_TIME) ? NAN : job->run_s,

@@ -238,6 +238,12 @@ Test(checks, collective_wait)
     char *csv = mpi_job("collective-wait", upper, LAYER(.writes = 640, .size = 4 * MIB, .io_s = 5));
     cr_assert_float_eq(cost_in(csv, "collective-wait"), 75, 2);
     mpi_job("", upper, LAYER(.writes = 640, .size = 4 * MIB, .io_s = 60));
+    made_log(2, 0, 100); /* one rank waits for the other */
+    RECORD(.rank = ALL_RANKS, .writes = 20, .size = MIB, .io_s = 1);
+    RECORD(.module = "mpiio", .rank = ALL_RANKS, .writes = 20, .size = MIB, .io_s = 40,
+           .collective = true,
+           .counters = "SLOWEST_RANK=1 SLOWEST_RANK_BYTES=10485760 F_SLOWEST_RANK_TIME=79");
+    expect("collective-wait");
     mpi_job("", upper, LAYER(.meta_s = 0.1)); /* the driver passed POSIX by */
 }
 

@@ -94,6 +94,14 @@ Test(darshan_dump, joins_an_mpiio_file_to_the_unnamed_object_with_its_bytes_and_
         cr_expect_str_eq(dump->name[dump->totals[i].name].text, expected[i]);
 }
 
+Test(darshan_dump, a_uid_in_the_name_is_no_user_name)
+{
+    const char *text = HEADER("3.41", LISTED("DFS", "1")) DFS_WROTE("3", "88", "1.1", "1.2");
+    cr_expect_null(parse_all(write_text("5_app_id7-9_1-2-3-4_1.txt", text), NULL)->run.user);
+    cr_expect_str_eq(parse_all(write_text("55_app_id7-9_1-2-3-4_1.txt", text), NULL)->run.user,
+                     "55");
+}
+
 Test(darshan_dump, reads_columns_that_touch)
 {
     struct parsed *dump = parse_text(
