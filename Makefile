@@ -265,7 +265,7 @@ $(BUILD)/harness: $(BUILD)/cmd/fuzz/harness.o $(BUILD)/libsql.a $(BUILD)/libpars
 
 BENCH_TOOLS := $(addprefix $(BUILD)/cmd/bench/,measure generate/darshan \
 	$(if $(OTF2_PACKAGE),generate/otf2))
-bench: all $(BENCH_TOOLS) ## time whole commands; PARTS='darshan text views merge growth' picks some
+bench: all $(BENCH_TOOLS) ## time whole commands; PARTS='darshan text views merge growth pydarshan' picks some
 	cmd/bench/run.sh $(BUILD) $(PARTS)
 
 $(BENCH_TOOLS): %: %.o

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Times whole commands, commit to disk included, beside Darshan's tools where they are on PATH.
-# Usage: run.sh BUILD [PART...], where a part is one of: darshan text views merge growth.
+# Usage: run.sh BUILD [PART...], where a part is one of: darshan text views merge growth pydarshan.
 # Each figure is the median of $RUNS runs. Inputs are made once and kept in BUILD/bench.
 set -euo pipefail
 export LC_ALL=C
@@ -42,6 +42,11 @@ calculate() {
     awk "BEGIN { printf \"$1\", $2 }"
 }
 
+# times_peer THEIR-FIGURES OURS
+times_peer() {
+    echo "$(calculate %.1f "${1% *} / ${2% *}") times the peer's speed (${1% *} s)"
+}
+
 store_size() {
     calculate 'store %.0f MB' "$(stat -c %s "$1") / 1e6"
 }
@@ -53,7 +58,7 @@ import() {
     ours=$(median --fresh "$store" iolog-import --db "$store" "$input")
     remark=$(store_size "$store")
     if (($#)) && theirs=$(RUNS=3 median "$@"); then
-        remark+="; $(calculate %.1f "${theirs% *} / ${ours% *}") times the peer's speed (${theirs% *} s)"
+        remark+="; $(times_peer "$theirs" "$ours")"
     fi
     row "import $label" "$ours" "$remark"
 }
@@ -215,6 +220,28 @@ part_growth() {
     seconds=
     grow 'a job of 3,000 logs' 1 3000 20 0
     grow 'a job of 30,000 logs' 1 30000 20 0
+}
+
+# beside_pydarshan LABEL FIGURES ARGUMENT...: one run of PyDarshan, which can exhaust the memory.
+beside_pydarshan() {
+    local label=$1 ours=$2 theirs
+    shift 2
+    theirs=$(ulimit -v 8000000 && RUNS=1 median "${PYTHON:-python3}" -m darshan "$@")
+    row "$label" "$ours" "$(times_peer "$theirs" "$ours")"
+}
+
+part_pydarshan() {
+    have_samples || return 0
+    "${PYTHON:-python3}" -c 'import darshan' || { echo 'Set PYTHON to a Python that has PyDarshan.' && return; }
+    local log=$corpus/darshan/e3sm_io_heatmap_only.darshan
+    need_stores
+    find site -type f >site.list
+    beside_pydarshan 'page straight from e3sm_io_heatmap_only' \
+        "$(median iolog-report --html page.html "$log")" summary "$log" --output peer.html
+    beside_pydarshan 'site: --jobs' "$(median iolog-report --db site.db --jobs)" \
+        job_stats --log_paths_file site.list
+    beside_pydarshan 'site: --top-files' "$(median iolog-report --db site.db --top-files)" \
+        file_stats --log_paths_file site.list --limit 20
 }
 
 (($#)) || set -- darshan text views merge
