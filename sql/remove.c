@@ -121,7 +121,15 @@ static void remove_from_input(struct store *store, struct removal *removal, cons
     }
     for (size_t i = 0; i < count; i++)
         jobs_delete_claims(store, claims[i], claims[i], changes);
-    jobs_mark_trimmed(store, input);
+    /* Cut by date alone, it is what --since would have made of its file. */
+    if (isnan(removal->before))
+        jobs_mark_trimmed(store, input);
+    else
+        store_run(
+            store,
+            store_query(store,
+                        "UPDATE input SET since = ?2 WHERE id = ?1 AND coalesce(since < ?2, 1)",
+                        "ir", input, removal->before));
 }
 
 /* Names say what a user worked on, so they go with the last row that needs them. */
@@ -158,6 +166,9 @@ bool store_remove(struct store *store, struct removal *removal)
         removal_forget_files(store, removal->since);
         drop_unused_names(store);
     }
+    if (!removal->dry_run && isnan(removal->since))
+        store_run(store, store_query(store, "DELETE FROM left_out WHERE reach_time < ?", "r",
+                                     removal->before));
     free(doomed.claims);
     free(changes.buckets);
     return store_ok(store);

@@ -14,6 +14,7 @@ struct removal {
     void (*announce)(void *context, const char *path, bool whole);
     void *context;
     bool dry_run;
+    double before;                  /* known if the jobs are all those before then */
     double since;                   /* see removal_forget_files() */
     const char *unknown_path;       /* set to one that nothing came from, and then nothing goes */
     int64_t inputs, trimmed_inputs; /* set by store_remove() */

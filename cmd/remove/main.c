@@ -79,6 +79,7 @@ static int remove_selected(struct store *store, struct selection *selection)
         announce_jobs(selection, &jobs);
     removal.jobs = inputs.count ? NULL : selection;
     removal.paths = inputs.count ? &inputs : NULL;
+    removal.before = filters.job ? NAN : filters.until;
     removal.announce = announce;
     removal.context = &listed;
     if (!store_remove(store, &removal) || cli_interrupted() || !store_exec(store, "COMMIT"))

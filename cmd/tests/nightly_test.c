@@ -36,6 +36,45 @@ Test(nightly, a_dump_cut_by_since_is_known_again_and_costs_no_stored_job)
     assert_query("SELECT job_id FROM jobs ORDER BY 1", "1\n2\n3");
 }
 
+#define OLD_AND_NEW "JobID|State|Start\n1|COMPLETED|1600000000\n2|COMPLETED|1700000000\n"
+#define JOBS_AND_CLAIMS                                                                            \
+    "SELECT group_concat(job_id), (SELECT count(*) FROM claim) FROM (SELECT * FROM jobs ORDER BY " \
+    "job_id)"
+
+Test(nightly, a_fuller_copy_with_since_costs_no_earlier_job)
+{
+    const char *const ways[] = {"iolog-import --since 2021-01 s",
+                                "iolog-import --since 2021-01 --cluster a s",
+                                "iolog-import --db r.db --since 2021-01 s; iolog-import r.db"};
+    write_text("s", OLD_AND_NEW);
+    for (size_t i = 0; i < sizeof ways / sizeof ways[0]; i++) {
+        run_ok("cd $T; rm -f *.db; iolog-import --totals-only s; %s", ways[i]);
+        assert_query(JOBS_AND_CLAIMS, "1,2|2");
+    }
+}
+
+Test(nightly, moving_dates_store_no_row_twice)
+{
+    write_text("s", OLD_AND_NEW);
+    run_ok("cd $T; for n in 3 4 5; do echo \"$n|COMPLETED|170000000$n\" >> s;"
+           " iolog-import --since @$((1599999996 + n)) s; done");
+    assert_query(JOBS_AND_CLAIMS, "1,2,3,4,5|5");
+    run_ok("cd $T; for n in 3 4; do iolog-remove --before @170000000$n; iolog-import --since "
+           "@170000000$n s; done");
+    assert_query(JOBS_AND_CLAIMS, "4,5|2");
+    run_ok("cd $T; iolog-remove --job 4; for n in 1 2; do touch -d @$n iolog.db; iolog-import --db "
+           "m.db iolog.db; done");
+    cr_assert_str_eq(query_in("m.db", JOBS_AND_CLAIMS), "5|1");
+}
+
+Test(nightly, a_copy_that_grows_leaves_its_original_alone)
+{
+    write_text("s", OLD_AND_NEW);
+    run_ok("cd $T; cp s copy; iolog-import s copy; echo '3|COMPLETED|1' >> copy; iolog-import "
+           "copy; iolog-remove --input copy");
+    assert_query(JOBS_AND_CLAIMS, "1,2|2");
+}
+
 static void write_trace(const char *name, int writes, bool whole)
 {
     char *text = "1800000000.000001 execve(\"/a\", [\"a\"], NULL) = 0 <0.1>\n";
@@ -110,6 +149,28 @@ Test(nightly, since_takes_nothing_that_was_imported_without_it)
     run_ok("rm $IOLOG_DB; iolog-import --since @1700000000 $T/d/first; cp $T/d/first $T/d/copy;"
            "iolog-import" MIDWAY "$T/d");
     assert_query("SELECT logs, written_bytes FROM jobs", "2|21");
+}
+
+Test(nightly, since_follows_a_long_job_from_night_to_night)
+{
+    for (int night = 0; night < 5; night++) {
+        write_log("log", night * 86400, 1);
+        run_ok("iolog-import" MIDWAY "- < $T/log; iolog-import --since 2030-01 testdata/heat3d");
+    }
+    assert_query("SELECT count(*) FROM inputs", "0");
+}
+
+Test(nightly, since_spares_another_cluster_and_a_later_run)
+{
+    write_job_of_two_logs();
+    write_text("alpha", "JobID|Cluster|State|Start|End\n7|alpha|COMPLETED|1800000000|1800000200\n");
+    run_ok("iolog-import" MIDWAY "--cluster beta $T/d/later; iolog-import" MIDWAY "$T/alpha");
+    assert_query("SELECT cluster, written_bytes FROM jobs", "beta|20");
+
+    write_text("runs", "JobID|State|Submit|Start|End\n7|REQUEUED|1799999000|1800000000|1800000020\n"
+                       "7|COMPLETED|1800000020|1800000090|1800000200\n");
+    run_ok("rm $IOLOG_DB; for input in d runs d; do iolog-import" MIDWAY "$T/$input; done");
+    assert_query("SELECT state, written_bytes FROM jobs", "COMPLETED|20");
 }
 
 Test(nightly, since_keeps_a_trace_that_has_no_date)

@@ -141,6 +141,8 @@ void digest_job(struct digest *digest, const struct parse_job *record)
         owner.known &= ID_FIELDS | FIELD_BIT(PARSE_CLUSTER) | FIELD_BIT(PARSE_USER);
         label(digest, &owner);
         start_claim(digest, header, &owner, bucket);
+        digest->input.claim.too_old = is_too_old(&job, digest->settings->since);
+        digest->input.too_old |= claim->too_old;
     }
     job.known &= ~(ID_FIELDS | FIELD_BIT(PARSE_CLUSTER) | FIELD_BIT(PARSE_ACCOUNT) |
                    FIELD_BIT(PARSE_SUBMIT_TIME));

@@ -5,6 +5,7 @@
 #include "sql/id_table.h"
 #include "sql/import/merge.h"
 #include "sql/schema.h"
+#include "sql/texts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -195,16 +196,11 @@ static void copy_table(const struct copying *c, const char *table, bool is_fact)
 static void copy_seen(const struct copying *c)
 {
     const struct merge_plan *plan = c->plan;
-    if (plan->partial || plan->count > 1 || !isnan(c->settings->since))
-        return;
-    store_run(
-        c->store,
-        store_query(
-            c->store,
-            "INSERT OR IGNORE INTO main.seen SELECT path, bytes, modified_ns, settings, version,"
-            " since, outcome, inputs, first_input + ?1, last_input + ?1 FROM other.seen"
-            " WHERE ?2 OR instr(settings, '--totals-only')",
-            "ii", plan->runs->shift, (int64_t)c->settings->keep_events));
+    sqlite3_stmt *copy =
+        store_query(c->store, sql_text("import/merge-seen"), "iir",
+                    plan->partial || plan->count > 1 ? PARSE_NONE : plan->runs->shift,
+                    (int64_t)c->settings->keep_events, c->settings->since);
+    store_run(c->store, copy);
 }
 
 static void define_function(struct store *store, const char *name, struct renaming *renaming)

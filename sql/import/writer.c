@@ -113,10 +113,17 @@ static void add_rows(struct writer *writer, struct import_batch *batch)
     }
 }
 
-static void replace_input(struct writer *writer, int64_t input)
+/* By a copy that has only the jobs from `since` on, so the stored one keeps any before. */
+static void replace_input(struct writer *writer, int64_t input, double since)
 {
+    struct store *store = writer->store;
     flush(writer);
-    jobs_delete_input(writer->store, input, &writer->changes);
+    bool is_log = store_scalar(store, store_query(store, "SELECT 1 FROM main.log WHERE id = ?", "i",
+                                                  input)) == 1;
+    if (!is_log && !isnan(since) && keep_only_too_old(store, input, since, &writer->changes))
+        jobs_mark_trimmed(store, input);
+    else
+        jobs_delete_input(store, input, &writer->changes);
     removal_note(writer->store, input);
     writer->replaced = true;
 }
@@ -139,7 +146,7 @@ int64_t writer_find_copy(struct writer *writer, const struct input_facts *input)
     bool more_facts = store_integer(copy, 3), more_jobs = store_integer(copy, 4);
     sqlite3_reset(copy);
     if (same_labels ? more_facts || more_jobs : labelled)
-        replace_input(writer, id);
+        replace_input(writer, id, input->since);
     else if (more_jobs)
         jobs_mark_trimmed(store, id);
     else
@@ -148,7 +155,8 @@ int64_t writer_find_copy(struct writer *writer, const struct input_facts *input)
 }
 
 /* Or a file that grows every night would be stored once a night. */
-static void replace_shorter_self(struct writer *writer, const struct input_facts *input)
+static void replace_shorter_self(struct writer *writer, const struct input_facts *input,
+                                 const char *path)
 {
     static const uint8_t none[sizeof input->earlier_hash];
     struct store *store = writer->store;
@@ -157,11 +165,11 @@ static void replace_shorter_self(struct writer *writer, const struct input_facts
     int64_t id = store_scalar(
         store, store_query(store,
                            "SELECT id FROM input WHERE hash = ?1 AND format = ?2 AND labels = ?3"
-                           " AND detail <= ?4 AND (?5 IS NULL OR since >= ?5)",
-                           "bttir", input->earlier_hash, sizeof none, input->format, input->labels,
-                           (int64_t)input->detail, input->since));
+                           " AND detail <= ?4 AND path = ?5",
+                           "bttit", input->earlier_hash, sizeof none, input->format, input->labels,
+                           (int64_t)input->detail, path));
     if (id != PARSE_NONE)
-        replace_input(writer, id);
+        replace_input(writer, id, input->since);
 }
 
 static void start_input(struct writer *writer, const struct import_batch *batch)
@@ -179,13 +187,13 @@ static void start_input(struct writer *writer, const struct import_batch *batch)
     writer->repeated = writer->input != PARSE_NONE;
     if (writer->repeated)
         return;
-    replace_shorter_self(writer, &input);
     writer->input = writer->next_input++;
     if (writer->input > STORE_MOST_INPUTS)
         store_fail_full(store);
     char *path = import_full_path(settings->directory, batch->path);
     if (!path)
         store_out_of_memory(store);
+    replace_shorter_self(writer, &input, path);
     store_run(store, store_query(store, "INSERT INTO input VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                                  "ittibtiir", writer->input, path, input.format, input.bytes,
                                  input.hash, sizeof input.hash, input.labels, (int64_t)input.detail,

@@ -307,8 +307,9 @@ bool jobs_delete_claims(struct store *store, int64_t first, int64_t last,
 
 bool jobs_mark_trimmed(struct store *store, int64_t input)
 {
-    return store_run(store,
-                     store_query(store, "UPDATE input SET hash = NULL WHERE id = ?", "i", input));
+    return store_run(
+        store,
+        store_query(store, "UPDATE input SET hash = randomblob(16) WHERE id = ?", "i", input));
 }
 
 bool jobs_delete_input(struct store *store, int64_t input, struct job_changes *changes)

@@ -9,20 +9,22 @@ CREATE TABLE input (
     path       TEXT NOT NULL,
     format     TEXT NOT NULL,
     bytes      INTEGER,
-    hash       BLOB UNIQUE,      -- of the content; NULL once some of its jobs are removed
+    hash       BLOB UNIQUE,      -- of the content; random once it lacks jobs of any date
     labels     TEXT NOT NULL,    -- the options that said what the content does not
     detail     INTEGER NOT NULL, -- 0 if events and raw counters were left out
     name_facts INTEGER NOT NULL, -- how many facts the file's name gave
-    since      REAL              -- the --since that it was imported with
+    since      REAL              -- it may lack jobs before then, through --since or a removal
 );
 
 -- Jobs that began before a --since, and whose later logs may begin after it.
 CREATE TABLE left_out (
     bucket     INTEGER,
     uid        INTEGER, -- -1 if unknown
+    cluster    TEXT,    -- '' if unknown
     start_time REAL NOT NULL,
     reach_time REAL NOT NULL,
-    PRIMARY KEY (bucket, uid)
+    dropped    INTEGER NOT NULL, -- 1 if such logs came
+    PRIMARY KEY (bucket, uid, cluster)
 ) WITHOUT ROWID;
 
 -- Files already looked at, so that an unchanged one is not opened again.
