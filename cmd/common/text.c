@@ -74,7 +74,7 @@ struct short_text human_duration(double seconds)
     if (size == 0 || size > 1e11 || (seconds < 0 && size >= 1))
         return formatted("%.3g s", seconds);
     if (size < 0.9995e-3)
-        return formatted("%.3g us", seconds * 1e6);
+        return formatted("%.3g us", round(seconds * 1e9) / 1e3);
     if (size < 0.9995)
         return formatted("%.3g ms", seconds * 1e3);
     if (size < 119.5)

@@ -152,8 +152,9 @@ static void print_no_findings(const struct selection *selection, sqlite3_stmt *v
     putchar('\n');
     say(0, "No findings%s: %s.",
         store_integer(verdict, INCOMPLETE) ? " in the part that was recorded" : "",
-        io_share < FINDING_SHARE ? "I/O is too small a share of the run to slow it"
-                                 : "no known pattern of slow I/O costs a twentieth of the run");
+        io_share < FINDING_SHARE
+            ? "the I/O that is counted is too small a share of the run to slow it"
+            : "no known pattern of slow I/O costs a twentieth of the run");
     if (io_share >= FINDING_SHARE && store_text(verdict, LONGEST_PATH))
         say(0, "The file that took longest is %s", store_text(verdict, LONGEST_PATH));
     if (!(io_share >= MENTION_SHARE))
@@ -183,6 +184,7 @@ void diagnose_print(const struct selection *selection, const struct list_request
     sqlite3_stmt *verdict = selection_query(selection, "{diagnosis_verdict}", NULL);
     if (store_step(store, verdict) && print_verdict(verdict, title ? title : "the job")) {
         int count = 0;
+        sheet_cards(&(struct sheet){.out = stdout}, selection, "uncounted", NULL);
         while (store_step(store, rows))
             print_finding(rows, ++count);
         if (!count && store_ok(store))

@@ -127,7 +127,7 @@ static void put_body(struct sheet *sheet, const struct selection *selection, int
 {
     bool logged = has_logs(selection);
     sheet_section(sheet, "Findings");
-    sheet_cards(sheet, selection, "verdict", NULL);
+    sheet_cards(sheet, selection, "verdict, uncounted", NULL);
     if (logged && !findings_card(sheet, selection, "advice", 0))
         sheet_cards(sheet, selection, "no-findings", NULL);
     sheet_incomplete(sheet, selection, NULL);

@@ -77,6 +77,7 @@ void summary_show(struct sheet *sheet, const struct selection *selection,
         sheet_section(sheet, "");
         if (!findings_card(sheet, selection, "findings", SUMMARY_FINDINGS))
             sheet_cards(sheet, selection, "no-findings", NULL);
+        sheet_cards(sheet, selection, "uncounted", NULL);
     }
     sheet_cards(sheet, selection, "warnings",
                 (struct placeholder[]){{"most", SUMMARY_WARNINGS}, {"brief", ""}, {0}});

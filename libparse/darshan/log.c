@@ -70,6 +70,10 @@ bool log_finish(struct log *log, bool whole)
                      "first is a %s",
                      log->impossible.count, log->impossible.count == 1 ? "value" : "values",
                      log->impossible.first);
+    if (log->has_nonblocking)
+        reading_warn(log->reading, PARSE_DOUBT, "nonblocking-io", NULL,
+                     "Darshan times only the start of a non-blocking MPI-IO call, so the program "
+                     "may have waited longer");
     for (size_t module = 0; module < MODULES; module++)
         whole &= !log->job->modules[module].lost;
     if (job_killed(log->job) && log->ranks.count && !log->has_shared)
@@ -215,6 +219,8 @@ bool log_row(struct log *log, struct row *row, const struct parse_name *place, s
     clear_markers(log, row);
     if (row->kind == ROW_APMPI || row->kind == ROW_APMPI_HEADER)
         clear_sync_times(log, row);
+    log->has_nonblocking |= row->kind == ROW_MPIIO && (row->cells[MPIIO_NB_READS].integer > 0 ||
+                                                       row->cells[MPIIO_NB_WRITES].integer > 0);
     struct parse_counters counters = {row->kind, PARSE_NO_NAME, row->rank, row->id, row->cells};
     struct parse_totals totals;
     bool has_totals = totals_of(row, log->job, &totals, &log->impossible);

@@ -29,7 +29,7 @@ struct log {
     struct parse_index ranks; /* whether the process's host has been sent */
     int64_t last_rank;
     int32_t last_process;
-    bool has_shared, sync_timed, sending_stripes;
+    bool has_shared, has_nonblocking, sync_timed, sending_stripes;
     struct impossible impossible;
     uint64_t content;
     struct numbers lists[2]; /* for the reader: storage targets, or heatmap bins by direction */

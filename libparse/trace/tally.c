@@ -3,6 +3,7 @@
  * outlive that, the place of the last access, costs about 70 bytes a file. */
 #include "libparse/trace/tally.h"
 
+#include "libparse/text/scan.h"
 #include "libparse/trace/busy.h"
 
 #include <math.h>
@@ -183,6 +184,13 @@ static bool send_sums(struct tally *tally, struct tally_sums *sums)
     return reading_send(tally->reading, PARSE_TOTALS, totals);
 }
 
+/* As opposed to a pipe or a terminal, on which a thread may wait throughout. */
+static bool names_file(const char *text)
+{
+    struct span name = span_of(text);
+    return *text != '<' && (!scan_word(&name, "/dev/") || scan_word(&name, "shm/"));
+}
+
 static bool start_sums(struct tally *tally, int32_t file, const struct parse_event *event)
 {
     size_t place = tally->sum_count % RING_SUMS;
@@ -198,8 +206,8 @@ static bool start_sums(struct tally *tally, int32_t file, const struct parse_eve
             return false;
     }
     ((struct file_state *)parse_index_value(&tally->files, file))->sums = (uint32_t)place + 1;
-    *sums =
-        (struct tally_sums){.file = file, .is_file = *tally_name_text(tally, event->name) != '<'};
+    *sums = (struct tally_sums){.file = file,
+                                .is_file = names_file(tally_name_text(tally, event->name))};
     struct parse_totals *totals = &sums->totals;
     parse_totals_clear(totals);
     totals->name = event->name;
@@ -286,7 +294,7 @@ static bool count_event(struct tally *tally, struct parse_event event, enum mann
     if (!isnan(event.duration_s)) {
         end_s += event.duration_s;
         count_time(sums, event.op, event.duration_s);
-        if (sums->is_file && event.process >= 0 &&
+        if (sums->is_file && !tally->coarse_clock && event.process >= 0 &&
             !busy_add(&process_state(tally, event.process)->busy, event.thread, event.start_s,
                       event.duration_s))
             return reading_out_of_memory(tally->reading);

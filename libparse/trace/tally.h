@@ -24,6 +24,7 @@ struct tally {
     struct parse_run run;
     /* Bit per kind of call that the trace would show. Others are unknown, not 0, unless seen. */
     unsigned recorded_ops;
+    bool coarse_clock;      /* too much so to tell which calls overlap */
     bool marks_collectives; /* the reader uses tally_collective() */
 
     bool run_sent;

@@ -33,8 +33,10 @@ FROM (SELECT *, max(0, all_s - own_s) / (peers - 1) AS others_s,
 WHERE kind = 0 AND (
   funnelled
   -- Many busy ranks with more data than the rest are a design; with equal data, noise must be ruled out.
-  OR (ranks OR peers >= 3) AND CASE WHEN own_bytes >= 2 * others_bytes THEN own_s >= 2 * others_s AND slow_peers <= 16
-                                    ELSE own_s >= 4 * others_s END
+  OR (ranks OR peers >= 3) AND CASE WHEN own_bytes < 2 * others_bytes THEN own_s >= 4 * others_s
+                                    -- What all of them lose on other files does not hide it.
+                                    ELSE (own_s >= 2 * others_s OR own_s - others_s >= 0.75 * slowest_s AND 4 * slowest_s >= own_s)
+                                         AND slow_peers <= 16 END
      -- In a collective call, the rank that takes longest is the one that came first.
      AND NOT coalesce(collective_reads + collective_writes >= (mpi_reads + mpi_writes) / 2
                       AND base_bytes > 0 AND 2 * base_s < top_s, 0))

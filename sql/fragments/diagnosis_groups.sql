@@ -3,6 +3,8 @@
   -- is a subject of its own. Other files go by name pattern, but those that were used in different
   -- ways, or through different layers, are kept apart. All software is one subject.
   SELECT j.id AS job, jl.log, g.id, g.process, g.counts, g.io_s, g.read_s, g.write_s, g.meta_s,
+         -- A file that both POSIX and STDIO saw is one file.
+         g.files * (g.counts & 8 AND NOT (g.layer = 1 AND g.layers & 1)) AS own_files,
          CASE WHEN g.kind = 1 THEN ''
               WHEN g.alone AND (SELECT processes FROM job_file WHERE id = (j.id << 32) + g.path) > 1
                 THEN g.path

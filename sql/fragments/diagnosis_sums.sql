@@ -4,8 +4,8 @@
   SELECT k.job, k.subject,
          -- The row that took longest. Text, since a query can follow only one max() to its row.
          substr(max(CASE WHEN g.counts & 4 THEN printf('%024.6f%d', g.io_s, g.id) END), 25) + 0 AS lead_row,
-         total(g.files * (g.counts & 8 > 0)) AS file_rows,
-         total(g.files * (g.counts & 8 > 0) * CASE WHEN g.process IS NULL THEN l.processes ELSE 1 END) AS uses,
+         total(k.own_files) AS file_rows,
+         total(k.own_files * CASE WHEN g.process IS NULL THEN l.processes ELSE 1 END) AS uses,
          total(g.opens * (g.counts & 8 > 0)) AS opens, total(g.stats * (g.counts & 8 > 0)) AS stats,
          total(g.seeks * (g.counts & 8 > 0)) AS seeks, total(g.syncs * (g.counts & 2 > 0)) AS syncs,
          total(g.reads * (g.counts & 1)) AS reads, total(g.read_bytes * (g.counts & 1)) AS read_bytes,

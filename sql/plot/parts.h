@@ -159,6 +159,8 @@ struct placing {
 
 /* Hands over every selected byte once, as intervals from the best source that there is. */
 bool place_bytes(struct placing *placing);
+/* Negative if the part is not to be placed. */
+int32_t group_of(const struct placing *placing, const struct part *part);
 /* Takes times on the log's clock. */
 void place_interval(struct placing *placing, struct interval interval);
 
@@ -183,7 +185,9 @@ void place_trace(struct placing *placing, const struct plot_log *log,
 
 /* What a heatmap is to place of one layer and direction. */
 struct heat_load {
-    int64_t bytes, calls;
+    const struct plot_parts *parts; /* those of the group */
+    int32_t group;
+    int64_t bytes;
     double first_s, last_s;
     int32_t file;
     bool has_company; /* the heatmap saw other files too */

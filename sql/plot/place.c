@@ -28,8 +28,7 @@ void place_interval(struct placing *placing, struct interval interval)
     add_count(&placing->sources.bytes[interval.source], placing->take(placing->context, &interval));
 }
 
-/* Negative if the part is not to be placed. */
-static int32_t group_of(const struct placing *placing, const struct part *part)
+int32_t group_of(const struct placing *placing, const struct part *part)
 {
     if (!part_in_layer(part, placing->layer) || !file_shown(placing->job, part->file))
         return -1;
@@ -71,7 +70,8 @@ static void survey(const struct placing *placing, const struct plot_parts *parts
         if (!load->bytes || part->last_s > load->last_s)
             load->last_s = part->last_s;
         add_count(&load->bytes, part->bytes);
-        add_count(&load->calls, part->calls);
+        load->parts = parts;
+        load->group = stream->group;
         load->file = part->file;
     }
 }

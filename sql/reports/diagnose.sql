@@ -31,7 +31,7 @@ claim AS (
 ),
 -- A claim that cannot become a finding takes nothing from the checks after it.
 serious AS (
-  SELECT *, files * (100 * part * rows_s >= min(most_s, files * worst_file_s)) AS costly_files FROM (
+  SELECT * FROM (
     SELECT *, total(part * rows_s) OVER same AS most_s, max(part * rows_s / files) OVER same AS worst_file_s
     FROM claim WHERE part > 0
     WINDOW same AS (PARTITION BY job, finding))
@@ -41,13 +41,21 @@ serious AS (
 -- Claims overlap, so each keeps only what it adds to the largest before it.
 kept AS (
   SELECT job, subject, finding, lead_row, path, part * top_s AS weight, io_s AS job_io_s,
-         substr(packed, 25) AS words, total(costly_files) OVER (PARTITION BY job, finding) - costly_files AS more_files,
+         substr(packed, 25) AS words, files, read_s, write_s, meta_s,
+         min(most_s, files * worst_file_s) / rows_s * (read_s + write_s + meta_s) / 100 AS notable_s,
          max(0, read_part - coalesce(max(read_part) OVER earlier, 0)) AS read_part,
          max(0, write_part - coalesce(max(write_part) OVER earlier, 0)) AS write_part,
          max(0, meta_part - coalesce(max(meta_part) OVER earlier, 0)) AS meta_part
   FROM serious
   WINDOW earlier AS (PARTITION BY job, subject ORDER BY precedence, finding
                      ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+),
+-- Other files are mentioned only if what is kept of them comes near the worst.
+counted AS (
+  SELECT job, subject, finding, lead_row, path, weight, job_io_s, words, read_part, write_part, meta_part,
+         total(notable_files) OVER (PARTITION BY job, finding) - notable_files AS more_files
+  FROM (SELECT *, files * (read_part * read_s + write_part * write_s + meta_part * meta_s >= notable_s)
+                    AS notable_files FROM kept)
 ),
 -- From here on, `lead` is the weightiest subject: its weight, path, further files and words.
 by_process AS (
@@ -59,7 +67,7 @@ by_process AS (
                   THEN printf('%024.6f%12d%20d%s', weight, path, more_files, words) END) AS lead
   -- SQLite expects one row from a window, and would scan g for each. Starting from the checks makes it
   -- build an index.
-  FROM checks CROSS JOIN kept k USING (finding)
+  FROM checks CROSS JOIN counted k USING (finding)
   CROSS JOIN (SELECT * FROM {diagnosis_groups} WHERE counts & 4 LIMIT -1 OFFSET 0) g
     ON g.job = k.job AND g.subject = k.subject
   GROUP BY k.job, finding, g.log, g.process

@@ -170,6 +170,30 @@ Test(plot, a_heatmap_places_what_no_trace_does)
                    "56|0");
 }
 
+#define WROTE(id, calls, bytes, first_s, last_s)                                                   \
+    "POSIX\t0\t" id "\tPOSIX_WRITES\t" calls "\t/" id "\t/\tx\n"                                   \
+    "POSIX\t0\t" id "\tPOSIX_BYTES_WRITTEN\t" bytes "\t/" id "\t/\tx\n"                            \
+    "POSIX\t0\t" id "\tPOSIX_F_WRITE_START_TIMESTAMP\t" first_s "\t/" id "\t/\tx\n"                \
+    "POSIX\t0\t" id "\tPOSIX_F_WRITE_END_TIMESTAMP\t" last_s "\t/" id "\t/\tx\n"                   \
+    "POSIX\t0\t" id "\tPOSIX_F_VARIANCE_RANK_BYTES\t0.0\t/" id "\t/\tx\n"
+#define HEAT(counter, value)                                                                       \
+    "HEATMAP\t0\t9\tHEATMAP_" counter "\t" value "\theatmap:POSIX\tUNKNOWN\tUNKNOWN\n"
+
+Test(plot, a_files_calls_stay_within_its_own_times)
+{
+    char *dump = write_text(
+        "dump", "# darshan log version: 3.41\n# exe: a\n# uid: 5\n# jobid: 7\n# start_time: 100\n"
+                "# end_time: 110\n# nprocs: 1\n# run time: 10\n"                           //
+        WROTE("1", "2", "9000", "1.0", "4.0") WROTE("2", "1000", "1000", "6.0", "9.0")     //
+        HEAT("F_BIN_WIDTH_SECONDS", "5.0") HEAT("READ_BIN_0", "0") HEAT("READ_BIN_1", "0") //
+        HEAT("WRITE_BIN_0", "9000") HEAT("WRITE_BIN_1", "1000"));
+    run_ok("iolog-import %s", dump);
+    assert_query("SELECT count(*) FROM heat_bin", "2");
+    assert_numbers(dump,
+                   "SELECT round(" SUM("writes") ") FROM cells GROUP BY " AT("start_s") " >= 5",
+                   "2.0\n1000.0");
+}
+
 Test(plot, one_busy_rank_is_found_in_a_shared_record)
 {
     assert_numbers(darshan("--by rank", "skew-app"),

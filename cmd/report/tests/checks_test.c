@@ -2,6 +2,7 @@
 #include "cmd/report/tests/made_job.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 #define DATA "/scratch/run/data"
 
@@ -160,7 +161,33 @@ Test(checks, frequent_sync_beneath_a_stream)
     RECORD(.counters = "FSYNCS=3000 F_WRITE_TIME=50");
     RECORD(.module = "stdio", .writes = 3000, .size = 100, .io_s = 1);
     char *csv = expect("frequent-sync");
-    assert_holds(csv, "one for every 100 B");
+    assert_holds(csv, "3,000 syncs of this file, one for every 100 B");
+}
+
+Test(checks, files_that_an_earlier_check_explains_are_not_likewise)
+{
+    made_log(1, 0, 100);
+    RECORD(.path = "/scratch/log", .writes = 100000, .size = 64, .io_s = 50);
+    RECORD(.path = "/scratch/journal", .writes = 200, .size = 4 * KIB, .io_s = 30,
+           .counters = "FSYNCS=200");
+    char *csv = expect("small-writes frequent-sync");
+    cr_assert_null(strstr(csv, "Likewise"));
+}
+
+Test(checks, time_that_is_not_counted_is_named)
+{
+    made_log(1, 0, 100);
+    RECORD(.module = "stdio", .path = "<STDOUT>", .writes = 200000, .size = 20, .io_s = 89);
+    char *text = made_diagnosis("");
+    assert_holds(text, "Writing to standard output took 89 s, 89.0% of the run");
+    for (int nonblocking = 0; nonblocking < 2; nonblocking++) {
+        made_log(2, 0, 100);
+        RECORD(.rank = ALL_RANKS, .writes = 40, .size = 8 * MIB, .io_s = 98);
+        RECORD(.module = "mpiio", .rank = ALL_RANKS, .writes = 40, .size = 8 * MIB, .io_s = 2,
+               .counters = nonblocking ? "INDEP_WRITES=0 NB_WRITES=40" : NULL);
+        const char *line = strstr(made_diagnosis(""), "busy for 98 s");
+        cr_assert_eq(line != NULL, nonblocking);
+    }
 }
 
 Test(checks, frequent_sync_in_a_trace)
@@ -187,6 +214,14 @@ Test(checks, imbalance)
     assert_holds(ranks_job("imbalance", 800, 8), "its node");
     ranks_job("", 800, 40);
     ranks_job("", 600, 60);
+
+    made_log(2, 0, 100);
+    RECORD(.path = "/scratch/one", .writes = 50, .size = 4 * MIB, .io_s = 30);
+    for (int rank = 0; rank < 2; rank++)
+        RECORD(.path = text_of("/scratch/log.%d", rank), .rank = rank, .writes = 100000, .size = 64,
+               .io_s = 50);
+    csv = expect("small-writes imbalance");
+    cr_assert_float_eq(cost_in(csv, "imbalance"), 15, 0.01);
 
     /* One straggler among hundreds, in a shared record. */
     csv = JOB(512, "imbalance", .rank = ALL_RANKS, .writes = 5120, .size = 4 * MIB, .io_s = 2,

@@ -79,6 +79,7 @@ Test(traced, threads_that_wait_at_once_count_once)
 {
     for (int thread = 2; thread < 10; thread++)
         line(1, 0, "clone(flags=CLONE_VM|CLONE_FILES|CLONE_THREAD) = %d <0.0>", thread);
+    line(1, 0, "read(0</dev/pts/0>, \"\", 1) = 0 <9.0>");
     for (int i = 0; i < 200; i++)
         for (int thread = 2; thread < 10; thread++)
             write_for(thread, 1 + i * 0.01, 1);
@@ -87,6 +88,15 @@ Test(traced, threads_that_wait_at_once_count_once)
     cr_assert_float_eq(cost_in(csv, "small-writes"), 0.8, 0.001);
     cr_assert_float_eq(strtod(query("SELECT sum(write_s) FROM files"), NULL), 8 * 0.8, 1e-4);
     cr_assert_float_eq(strtod(query("SELECT write_s FROM processes"), NULL), 0.8, 1e-4);
+}
+
+Test(traced, whole_seconds_cannot_show_that_threads_overlap)
+{
+    char *text = "1 10:00:00 clone(flags=CLONE_VM|CLONE_FILES|CLONE_THREAD) = 2 <0.0>\n";
+    for (int i = 0; i < 8; i++)
+        text = text_of("%s%d 10:00:01 write(3</s/o>, \"a\", 1) = 1 <0.1>\n", text, 1 + i % 2);
+    run_ok("iolog-import %s", write_text("trace", text));
+    cr_assert_float_eq(io_s(), 0.8, 1e-6);
 }
 
 Test(traced, polling_for_a_missing_file)

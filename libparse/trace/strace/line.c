@@ -39,7 +39,9 @@ static bool scan_time(struct span *text, uint64_t first, struct strace_line *lin
         first = first * 3600 + minutes * 60 + seconds;
         line->clock = CLOCK_OF_DAY;
     }
+    const char *fraction = text->at;
     line->time_ns = (int64_t)first * NS_PER_S + scan_fraction_ns(text);
+    line->fine_time = (size_t)(text->at - fraction) >= strlen(".000000");
     return scan_char(text, ' ');
 }
 

@@ -31,6 +31,7 @@ struct strace_line {
     bool pid_column; /* as -f -o writes it, rather than "[pid N]" */
     enum strace_clock clock;
     int64_t time_ns;
+    bool fine_time; /* to the microsecond */
     struct span text, name, body;
 };
 

@@ -207,6 +207,7 @@ static void begin_trace(struct session *session, const struct strace_line *line)
     }
     if (feed->clock == CLOCK_OF_DAY)
         run->day_s = (double)feed->zero_ns / NS_PER_S;
+    session->replay.tally.coarse_clock = !line->fine_time;
     session->began_with_exec = span_is(line->name, "execve");
 }
 
