@@ -194,6 +194,13 @@ static void finish_resources(struct draft *draft)
         forget_zero(draft, never_zero[i]);
     fall_back(draft, PARSE_CPUS, SLOT_ALLOCATION + RESOURCE_CPUS, 1, 0);
     fall_back(draft, PARSE_NODES, SLOT_ALLOCATION + RESOURCE_NODES, 1, 0);
+    if (!draft_has(draft, PARSE_NODES) && draft_has(draft, PARSE_NODE_LIST) &&
+        !draft->slot[PARSE_NODE_LIST].error) {
+        /* Not exact, since a list can be cut with nothing to show it. */
+        double nodes = count_nodes(span_of(draft->text[PARSE_NODE_LIST].at));
+        if (nodes)
+            draft_set(draft, PARSE_NODES, (struct amount){nodes, 0.5});
+    }
     fall_back(draft, PARSE_MEM_LIMIT_BYTES, SLOT_ALLOCATION + RESOURCE_MEM, 1, 0);
     fall_back(draft, PARSE_GPUS, SLOT_ALLOCATION + RESOURCE_GPUS, 1, 0);
     fall_back(draft, PARSE_GPUS, SLOT_ALLOCATION + RESOURCE_TYPED_GPUS, 1, 0);

@@ -11,6 +11,7 @@ static void start_layout(struct layout *layout, enum layout_kind kind)
     layout->count = 0;
     layout->id = layout->raw_id = layout->name = layout->state = NO_COLUMN;
     layout->fits_sstat = true;
+    layout->realigned = false;
 }
 
 static bool add_column(struct layout *layout, const struct field *field, size_t start, size_t width)
@@ -72,6 +73,7 @@ bool layout_from_dashes(struct layout *layout, struct span names, struct span da
         size_t start = (size_t)(rest.at - dashes.at), width = 0;
         while (scan_char(&rest, '-'))
             width++;
+        layout->realigned |= layout->count && start > layout_width(layout) + 1;
         /* By word and not by place: a pasted header often loses its leading blanks. */
         scan_blanks(&names);
         struct span name = names;
@@ -82,6 +84,21 @@ bool layout_from_dashes(struct layout *layout, struct span names, struct span da
             return false;
     }
     return !span_size(span_trim(names)) && mostly_known(layout, layout->count);
+}
+
+bool layout_from_names(struct layout *layout, struct span names)
+{
+    start_layout(layout, LAYOUT_ALIGNED);
+    layout->realigned = true;
+    struct span rest = names = (struct span){names.at, span_trim(names).end};
+    for (scan_blanks(&rest); span_size(rest); scan_blanks(&rest)) {
+        struct span name = rest;
+        if (!scan_until(&rest, ' ', &name))
+            rest.at = rest.end;
+        if (!add_column(layout, find_column(name, false), (size_t)(name.at - names.at), MAX_WIDTH))
+            return false;
+    }
+    return layout_has_id(layout) && mostly_known(layout, layout->count);
 }
 
 bool layout_from_list(struct layout *layout, const char *list, struct span *unknown)
@@ -117,6 +134,30 @@ static enum fit split_fixed(const struct layout *layout, struct span line, struc
         for (; end < size && line.at[end] != ' '; end++)
             shift++;
         cells->cell[i] = slice(line, start, end);
+    }
+    cells->count = layout->count;
+    cells->quoted = false;
+    return FITS;
+}
+
+/* Places are counted in characters. */
+static enum fit split_aligned(const struct layout *layout, struct span line, struct cells *cells)
+{
+    const char *at = line.at;
+    for (size_t i = 0, place = 0; i < layout->count; i++) {
+        for (; at < line.end && place < layout->start[i]; place++)
+            while (++at < line.end && (*at & 0xc0) == 0x80)
+                continue;
+        if (at > line.at && at < line.end && at[-1] != ' ')
+            return MISFIT;
+        cells->cell[i] = (struct span){at, line.end};
+        if (i)
+            cells->cell[i - 1].end = at;
+    }
+    for (size_t i = 0; i < layout->count; i++) {
+        struct span value = span_trim(cells->cell[i]);
+        if (span_size(value) && value.at != cells->cell[i].at)
+            return MISFIT;
     }
     cells->count = layout->count;
     cells->quoted = false;
@@ -287,6 +328,8 @@ enum fit layout_split(const struct layout *layout, struct span line, struct cell
         return split_delimited(layout, line, cells);
     if (layout->kind == LAYOUT_FIXED)
         return split_fixed(layout, line, cells);
+    if (layout->kind == LAYOUT_ALIGNED)
+        return split_aligned(layout, line, cells);
     cells_split_at_blanks(cells, line);
     return cells->count == layout->count ? FITS : MISFIT;
 }

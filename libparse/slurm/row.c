@@ -104,6 +104,22 @@ static bool lost_its_step(const struct table *table, const struct layout *layout
            starts_with(id, job_text(table)) && step_signs(table, layout) > table->job_signs;
 }
 
+/* Some versions of column -t drop empty cells, which moves the later ones left. A row that ends
+ * early is in place if it lacks just the cells that its kind of row never has. */
+static bool may_be_shifted(struct table *table, const struct layout *layout, bool is_job)
+{
+    bool after_blank = false, odd = false;
+    for (size_t i = 0; i < layout->count; i++) {
+        const struct field *field = layout->field[i];
+        bool blank = !span_size(span_trim(table->cells.cell[i]));
+        bool never = is_job ? only_steps_fill(field) : only_jobs_fill(field);
+        table->keeps_blanks |= after_blank && !blank;
+        after_blank |= blank;
+        odd |= blank ? !never && !(is_job && field->sstat) : never;
+    }
+    return after_blank && odd && !table->keeps_blanks;
+}
+
 /* Whether a value at the very end of a file could be the front of another. */
 static bool may_be_cut(const struct field *field, struct span text)
 {
@@ -219,13 +235,15 @@ enum row row_read(struct table *table, const struct layout *layout, struct span 
     enum id_outcome outcome = read_ids(table, layout, &id, &raw);
     if (outcome == ID_ABSENT)
         return ROW_FOREIGN;
-    size_t id_column = layout->id != NO_COLUMN ? layout->id : layout->raw_id;
+    size_t id_column = layout_id_column(layout);
     struct cell id_cell = cell_at(table, layout, id_column);
     if (text->lines.cut && id_cell.text.end == line.end && is_digit(line.end[-1]))
         return ROW_FOREIGN;
     if (outcome == ID_READ && !span_size(id.step) && lost_its_step(table, layout, id_cell.text))
         id.step = span_of("0");
     bool is_job = outcome == ID_READ && !span_size(id.step);
+    if (layout->realigned && outcome == ID_READ && may_be_shifted(table, layout, is_job))
+        return span_size(span_trim(line)) > span_size(id_cell.text) ? ROW_SHIFTED : ROW_FOREIGN;
     bool polled = layout->fits_sstat && !is_job && !table->has_job;
     struct draft *draft = &table->draft;
     draft_start(draft, polled ? PARSE_FROM_SSTAT : PARSE_FROM_SACCT, text->reading);

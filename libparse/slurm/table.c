@@ -41,6 +41,23 @@ static bool is_command(struct span line)
            span_find(line, " -");
 }
 
+static void refuse_unaligned(struct text *text)
+{
+    snprintf(text->refusal, sizeof text->refusal,
+             "line %" PRId64 " cannot be matched to its header: the table was realigned or "
+             "wrapped, as by column -t or an e-mail, and may have "
+             "lost its empty cells; save the output of sacct -P as it is",
+             text->lines.number);
+}
+
+static void begin_table(struct table *table)
+{
+    table->layout = table->candidate;
+    table->has_header = true;
+    table->has_job = table->interrupted = table->keeps_blanks = false;
+    table->job_text.size = 0;
+}
+
 static bool take_header(struct table *table, struct span line, struct text *text)
 {
     struct layout *layout = &table->candidate;
@@ -57,11 +74,24 @@ static bool take_header(struct table *table, struct span line, struct text *text
     table->open = layout_has_id(layout);
     if (!table->open)
         refuse_without_id(text);
-    table->layout = *layout;
-    table->has_header = true;
-    table->has_job = table->interrupted = false;
-    table->job_text.size = 0;
+    begin_table(table);
     return true;
+}
+
+/* Names with no dashes under them are a header if the next line's values start where they do. */
+static void try_names_above(struct table *table, struct span line)
+{
+    struct span names = copied(&table->above);
+    if (!table->above.size || !span_find_like(names, "JobID") || span_find(names, "JOBID") ||
+        !layout_from_names(&table->candidate, names))
+        return;
+    table->loose_header = true;
+    struct job_id id;
+    if (layout_split(&table->candidate, line, &table->cells) != FITS ||
+        !read_job_id(span_trim(table->cells.cell[layout_id_column(&table->candidate)]), &id))
+        return;
+    begin_table(table);
+    table->open = true;
 }
 
 static bool try_candidate(struct table *table, struct span line, struct text *text)
@@ -184,7 +214,11 @@ static bool take_headerless(struct table *table, struct span line, struct text *
     if ((text->reading->options->fields && take_named_row(table, line, text)) ||
         (!table->open && take_default_row(table, line, text)))
         return true;
-    if (table->open || text->lines.number > OPENING_LINES || *text->refusal)
+    if (table->open || *text->refusal)
+        return false;
+    if (table->loose_header && !text->reading->options->fields && looks_like_row(line))
+        refuse_unaligned(text);
+    if (text->lines.number > OPENING_LINES || *text->refusal)
         return false;
     table->from_squeue |= span_find(line, "JOBID") != NULL;
     if (!table->from_squeue && looks_like_row(line))
@@ -271,6 +305,11 @@ static bool take_row(struct table *table, struct span line, struct text *text)
 {
     bool strict = table->interrupted && table->layout.kind != LAYOUT_DELIMITED;
     enum row row = row_read(table, &table->layout, line, strict, text);
+    if (row == ROW_SHIFTED && !strict) {
+        refuse_unaligned(text);
+        table->open = false;
+        return true;
+    }
     if (row == ROW_READ || (row == ROW_SHORT && take_short_row(table, line, text))) {
         table->interrupted = false;
         return true;
@@ -285,6 +324,8 @@ bool table_take(struct table *table, struct span line, struct text *text)
         return !table->partial_lines;
     if (!span_size(span_trim(line)))
         return false;
+    if (!table->open || table->interrupted)
+        try_names_above(table, line);
     if (table->open && take_row(table, line, text))
         return true;
     if (take_header(table, line, text) ||

@@ -13,6 +13,7 @@ struct forms {
     struct pairs pairs;
     struct report seff, sprofile;
     struct table table;
+    size_t quote; /* bytes of an e-mail's "> " before the table's last line */
 };
 
 /* Manuals quote reports, whose jobs are nobody's. */
@@ -32,12 +33,30 @@ static struct span as_shown(struct lines *lines, struct span line)
     return lines_plain(lines, line);
 }
 
+/* The size of the marks with which an e-mail quotes a line: "> ", "> > " or ">>". */
+static size_t quote_size(struct span line)
+{
+    struct span rest = line;
+    while (scan_char(&rest, '>'))
+        scan_char(&rest, ' ');
+    return (size_t)(rest.at - line.at);
+}
+
 static void take_line(struct forms *forms, struct span line, struct text *text)
 {
     /* The rows of a delimited table are data, to be kept as they are. */
     const struct table *table = &forms->table;
-    if (!table->open || table->interrupted || table->layout.kind != LAYOUT_DELIMITED)
+    bool in_table = table->open && !table->interrupted;
+    bool is_data = in_table && table->layout.kind == LAYOUT_DELIMITED;
+    if (!is_data)
         line = as_shown(&text->lines, line);
+    /* A row's own padding or text may look like more of the quote than its header had. */
+    size_t quote = quote_size(line);
+    if (in_table && quote > forms->quote && (is_data || quote == forms->quote + 1))
+        quote = forms->quote;
+    if (span_size(line) > quote)
+        forms->quote = quote;
+    line.at += quote;
     if (pairs_take(&forms->pairs, line, text) || table_take(&forms->table, line, text))
         return;
     if (!sprofile_take(&forms->sprofile, line, text))

@@ -42,6 +42,8 @@ struct table {
     struct layout layout, candidate;
     bool open, has_header, has_job;
     bool from_squeue;         /* whose rows look much like those of sacct -n */
+    bool keeps_blanks;        /* a realigned row had an empty cell before a full one */
+    bool loose_header;        /* some line had names with no delimiter between them */
     bool interrupted;         /* other text came after the last row */
     struct line_copy above;   /* the last other line, which dashes would make a header */
     struct line_copy partial; /* a row that goes on in the next line */
@@ -57,7 +59,8 @@ struct table {
 enum row {
     ROW_READ,
     ROW_FOREIGN,
-    ROW_SHORT, /* too few cells */
+    ROW_SHORT,   /* too few cells */
+    ROW_SHIFTED, /* its values may stand under the wrong names */
 };
 
 /* A `strict` reading takes no row with a value that cannot be read. */

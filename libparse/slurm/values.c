@@ -304,3 +304,30 @@ struct span step_name(struct span step)
                 return span_of(names[i][0]);
     return step;
 }
+
+double count_nodes(struct span list)
+{
+    double total = 0, names = 1;
+    while (span_size(list)) {
+        char next = *list.at++;
+        if (next == ',') {
+            total += names;
+            names = 1;
+        } else if (next == '[') {
+            double count = 0;
+            do {
+                uint64_t first, last;
+                if (!scan_unsigned(&list, &first))
+                    return 0;
+                last = first;
+                if (scan_char(&list, '-') && (!scan_unsigned(&list, &last) || last < first))
+                    return 0;
+                count += (double)(last - first) + 1;
+            } while (scan_char(&list, ','));
+            names *= scan_char(&list, ']') ? count : NAN;
+        } else if (!is_letter(next) && !is_digit(next) && !strchr("-_.", next)) {
+            return 0;
+        }
+    }
+    return total + names < SLURM_NO_VALUE ? total + names : 0;
+}

@@ -59,6 +59,9 @@ bool read_size(struct span text, double base, double bare_unit, struct amount *s
  * in + is completed if only one state fits. */
 const char *find_state(struct span text);
 
+/* The number of names in a list such as a[01-03,07],b2; 0 if it is malformed. */
+double count_nodes(struct span list);
+
 /* 4103, 4107_1, 4120_[1-99:2%5] or 4123+1, each with an optional .STEP. */
 struct job_id {
     int64_t number, task, offset; /* PARSE_NONE if absent */

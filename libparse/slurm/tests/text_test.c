@@ -85,6 +85,58 @@ Test(slurm_text, a_table_reads_the_same_however_it_was_saved)
     expect_same_jobs(read_text(replaced(rows, "|", "^|^"), header), expected, 102);
 }
 
+static char *quoted_with(const char *marks, const char *text)
+{
+    return text_of("Bob wrote:\n%s%s\nThanks\n", marks,
+                   replaced(text, "\n", text_of("\n%s", marks)));
+}
+
+Test(slurm_text, an_email_may_quote_any_form)
+{
+    const char *const texts[] = {read_whole(OUTPUT, NULL), read_whole(TABLE, NULL),
+                                 "       JobID      State     MaxRSS\n"
+                                 "------------ ---------- ----------\n"
+                                 "         605  COMPLETED\n"
+                                 "   605.batch  COMPLETED   1000000K\n",
+                                 "JobName|JobID|State\n> out|7|FAILED\n"};
+    const char *const marks[] = {"> ", "> > ", ">> ", ">"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const struct parsed *clean = read_text(texts[i], NULL);
+        for (size_t j = 0; j < COUNT_OF(marks); j++)
+            expect_same_jobs(read_text(quoted_with(marks[j], texts[i]), NULL), clean, 10 * i + j);
+    }
+    EXPECT_TEXT(record(read_text(texts[3], NULL), 7, ""), PARSE_JOB_NAME, "> out");
+}
+
+Test(slurm_text, column_t_reads_as_the_dump_did)
+{
+    const char *aligned = "JobID    JobName  User  State           NTasks  Elapsed   MaxRSS\n"
+                          "5        día 2+   bob   CANCELLED by 7          02:00:00\n"
+                          "5.batch  batch          CANCELLED       1       02:00:00  10G\n"
+                          "5.0      a              FAILED          4       00:00:01\n";
+    const struct parsed *clean = read_text("JobID|JobName|User|State|NTasks|Elapsed|MaxRSS\n"
+                                           "5|día 2+|bob|CANCELLED by 7||02:00:00|\n"
+                                           "5.batch|batch||CANCELLED|1|02:00:00|10G\n"
+                                           "5.0|a||FAILED|4|00:00:01|\n",
+                                           NULL);
+    expect_same_jobs(read_text(aligned, NULL), clean, 0);
+    expect_same_jobs(read_text(quoted_with("> ", aligned), NULL), clean, 1);
+    const struct parsed *p = read_text("JobID  State   MaxRSS\n5      FAILED\n5.0    FAILED  1K\n"
+                                       "JobID  NCPUS   NNodes\n6      8       2\n",
+                                       NULL);
+    EXPECT_NUMBER(record(p, 5, "0"), PARSE_MAX_RSS_BYTES, KIB);
+    EXPECT_NUMBER(record(p, 6, ""), PARSE_NODES, 2);
+}
+
+Test(slurm_text, nodes_are_counted_from_their_list)
+{
+    const struct parsed *p =
+        read_text("JobID|NodeList\n1|n7\n2|a[01-03,07],b2\n3|r[1-2]n[1-3]\n4|n[1-\n", NULL);
+    const double nodes[] = {1, 5, 6, UNKNOWN};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        EXPECT_NUMBER(record(p, (double)i + 1, ""), PARSE_NODES, nodes[i]);
+}
+
 Test(slurm_text, free_text_keeps_its_delimiters_quotes_and_lines)
 {
     const struct parsed *p = read_text("JobID|JobName|State|SubmitLine|Elapsed|WorkDir\n"
@@ -242,4 +294,19 @@ Test(slurm_text, ordinary_text_is_not_claimed)
                      "%s", texts[i]);
     cr_expect_eq(parse_all(write_text("README.md", read_whole(OUTPUT, NULL)), NULL)->end.status,
                  PARSE_UNKNOWN);
+}
+
+Test(slurm_text, values_that_may_have_moved_are_not_read)
+{
+    const char *const forms[] = {
+        "JobID  NTasks  NCPUS  NNodes\n5      8       2\n",
+        "JobID  NTasks  NCPUS  NNodes\n-----  ------  -----  ------\n5      8       2\n",
+        "JobID  ReqMem  MaxRSS  MaxVMSize\n5.0    1K      9K\n",
+        "JobID State Elapsed\n605 COMPLETED 02:00:00\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const struct parsed *p = parse_all(write_text("input.txt", forms[i]), NULL);
+        cr_expect_eq(p->job_count, 0, "form %zu", i);
+        cr_expect(strstr(p->end.message, "realigned"), "form %zu: %s", i, p->end.message);
+    }
 }
