@@ -4,54 +4,92 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *body_of(const struct selection *selection, const struct list_request *request)
+/* For sqlite3_free(). */
+static char *order_of(const struct list_request *request)
 {
-    char limit[24], template[80];
-    snprintf(limit, sizeof limit, "%lld", (long long)request->limit);
-    bool own_order = request->limit && !request->sort && !request->reverse;
-    struct placeholder extra[LIST_MAX_EXTRA + 2] = {{"leaders", own_order ? limit : NULL}};
-    for (size_t i = 0; request->extra && request->extra[i].name && i < LIST_MAX_EXTRA; i++)
-        extra[i + 1] = request->extra[i];
-    snprintf(template, sizeof template, "{%s}", request->name);
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    const char *sort = request->sort;
+    /* Unknown last; text from A, numbers from the largest. */
+    if (sort)
+        sqlite3_str_appendf(
+            sql, "\"%w\" IS NULL, CASE typeof(\"%w\") WHEN 'text' THEN \"%w\" END%s, \"%w\"%s, ",
+            sort, sort, sort, request->reverse ? " DESC" : "", sort,
+            request->reverse ? "" : " DESC");
+    char *order = sql_header(request->name, "order");
+    sqlite3_str_appendall(sql, order ? order : "NULL");
+    free(order);
+    return cli_need(sqlite3_str_finish(sql));
+}
+
+static char *text_of_query(const struct selection *selection, const char *name,
+                           const struct placeholder *extra)
+{
+    char template[80];
+    snprintf(template, sizeof template, "{%s}", name);
     return selection_sql(selection, template, extra);
+}
+
+static bool has_column(sqlite3_stmt *rows, const char *name)
+{
+    for (int i = 0; i < sqlite3_column_count(rows); i++)
+        if (strcasecmp(sqlite3_column_name(rows, i), name) == 0)
+            return true;
+    return false;
+}
+
+/* Whether the query can pick its first rows before it works out the rest of their columns: in its
+ * own order, or by a column of the part that its header calls sortable. */
+static bool can_pick_leaders(const struct selection *selection, const struct list_request *request)
+{
+    if (!request->limit || !request->sort)
+        return request->limit && !request->reverse;
+    char *part = sql_header(request->name, "sortable");
+    char *sql = part ? text_of_query(selection, part, NULL) : NULL;
+    bool can = sql && has_column(store_query(selection->store, sql, ""), request->sort);
+    sqlite3_free(sql);
+    free(part);
+    return can;
+}
+
+static char *body_of(const struct selection *selection, const struct list_request *request,
+                     const char *order)
+{
+    char limit[24];
+    snprintf(limit, sizeof limit, "%lld", (long long)request->limit);
+    struct placeholder extra[LIST_MAX_EXTRA + 3] = {
+        {"leaders", can_pick_leaders(selection, request) ? limit : NULL}, {"order", order}};
+    for (size_t i = 0; request->extra && request->extra[i].name && i < LIST_MAX_EXTRA; i++)
+        extra[i + 2] = request->extra[i];
+    return text_of_query(selection, request->name, extra);
 }
 
 static void check_sort(struct store *store, const char *body, const char *sort)
 {
     sqlite3_stmt *rows = store_query(store, body, "");
+    if (!rows || has_column(rows, sort))
+        return;
     sqlite3_str *names = sqlite3_str_new(NULL);
-    bool found = !rows;
-    for (int i = 0; i < sqlite3_column_count(rows); i++) {
-        found |= strcasecmp(sqlite3_column_name(rows, i), sort) == 0;
+    for (int i = 0; i < sqlite3_column_count(rows); i++)
         sqlite3_str_appendf(names, "%s%s", i ? ", " : "", sqlite3_column_name(rows, i));
-    }
-    if (!found)
-        cli_misuse("no column %s to sort by; this report has %s", sort, sqlite3_str_value(names));
+    cli_misuse("no column %s to sort by; this report has %s", sort, sqlite3_str_value(names));
     sqlite3_free(sqlite3_str_finish(names));
 }
 
 char *list_sql(const struct selection *selection, const struct list_request *request)
 {
-    char *body = body_of(selection, request);
-    if (!body)
+    char *order = order_of(request), *body = body_of(selection, request, order);
+    if (!body) {
+        sqlite3_free(order);
         return NULL;
-    sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(sql, "SELECT * FROM (\n%s)\nORDER BY ", body);
-    const char *sort = request->sort;
-    if (sort) {
-        check_sort(selection->store, body, sort);
-        /* Unknown last; text from A, numbers from the largest. */
-        sqlite3_str_appendf(
-            sql, "\"%w\" IS NULL, CASE typeof(\"%w\") WHEN 'text' THEN \"%w\" END%s, \"%w\"%s, ",
-            sort, sort, sort, request->reverse ? " DESC" : "", sort,
-            request->reverse ? "" : " DESC");
     }
-    char *order = sql_header(request->name, "order");
-    sqlite3_str_appendall(sql, order ? order : "NULL");
+    if (request->sort)
+        check_sort(selection->store, body, request->sort);
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql, "SELECT * FROM (\n%s)\nORDER BY %s", body, order);
     if (request->limit)
         sqlite3_str_appendf(sql, "\nLIMIT %lld", (long long)request->limit);
     sqlite3_str_appendall(sql, ";\n");
-    free(order);
+    sqlite3_free(order);
     sqlite3_free(body);
     return cli_need(sqlite3_str_finish(sql));
 }

@@ -8,8 +8,10 @@
  *   -- cards: cards under the table; see sheet.h
  *   -- empty: a card to show if there are no rows
  *   -- more:  how to see the rows past the limit, if not with --limit 0; "-" says nothing
+ *   -- sortable: a part with the columns that are cheap to order all rows by
  *
- * Besides the shared placeholders it gets {leaders}: the limit, if the order is its own. */
+ * Besides the shared placeholders it gets {order}, and {leaders}: the limit, if the order is its
+ * own or by a sortable column. */
 #ifndef IOLOG_LIST_H
 #define IOLOG_LIST_H
 

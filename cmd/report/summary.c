@@ -87,11 +87,15 @@ void summary_show(struct sheet *sheet, const struct selection *selection,
 void efficiency_show(struct sheet *sheet, const struct selection *selection,
                      const struct list_request *request)
 {
+    const struct placeholder every_job[] = {{"leaders", NULL}, {0}};
     if (!selection->one_job) {
-        if (list_show(sheet, selection, request).rows) {
-            sheet_section(sheet, "");
-            sheet_cards(sheet, selection, "idle, array-request", NULL);
-        }
+        if (!list_show(sheet, selection, request).rows)
+            return;
+        sheet_section(sheet, "");
+        sheet_cards(sheet, selection, "idle", NULL);
+        if (store_scalar(selection->store,
+                         selection_query(selection, "{reports/parts/one-array}", NULL)) > 0)
+            sheet_cards(sheet, selection, "request", every_job);
         return;
     }
     if (request->sort)
@@ -100,11 +104,11 @@ void efficiency_show(struct sheet *sheet, const struct selection *selection,
         show_title(sheet, selection);
         sheet_cards(sheet, selection, "run", NULL);
     }
-    sheet_cards(sheet, selection, "efficiency", NULL);
+    sheet_cards(sheet, selection, "efficiency", every_job);
     if (!sheet->html)
         sheet_cards(sheet, selection, "slurm-bytes, profile", NULL);
     show_part(sheet, selection, "reports/parts/steps", request->limit);
     show_part(sheet, selection, "reports/parts/nodes", request->limit);
     sheet_section(sheet, "");
-    sheet_cards(sheet, selection, "request", NULL);
+    sheet_cards(sheet, selection, "request", every_job);
 }

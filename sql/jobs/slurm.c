@@ -230,7 +230,7 @@ void put_fields(struct rows *rows, const struct parse_job *record, const enum pa
     }
 }
 
-/* Named steps, then numbered ones in order, then nodes. */
+/* Named steps, then numbered ones in order, then nodes. parts/suggestions.sql relies on it. */
 static int compare_parts(const void *left, const void *right)
 {
     const struct part *a = left, *b = right;
