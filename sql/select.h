@@ -4,14 +4,15 @@
  * it can use its indexes and --show-sql can print what runs: a line that holds a placeholder with
  * no value is left out. These are always on offer:
  *
- *   {jobs}     a condition on `j`, a row of table job
- *   {files}    a subquery: one row per selected job and path, of every kind; see
- * fragments/files.sql {shown}    a condition on f.kind: data, unless all files are asked for {glob}
- * a condition on p.text, the path; no value without --include or --exclude {layer}    the layer's
- * id; no value without --layer {by_layer} empty with --layer, and otherwise no value; {all_layers}
- * is its opposite {narrowed} empty if a filter selects among files, and otherwise no value; {whole}
- * is its opposite {one_job}  empty if exactly one job is selected, and otherwise no value;
- * {many_jobs} likewise
+ *   {jobs}       a condition on `j`, a row of table job
+ *   {files}      a subquery: one row per selected job and path, of every kind
+ *   {shown}      a condition on f.kind: data, unless all files are asked for
+ *   {glob}       a condition on p.text, the path; no value without --include or --exclude
+ *   {layer}      the layer's id; no value without --layer
+ *   {by_layer}   empty with --layer, else no value; {all_layers} is its opposite
+ *   {narrowed}   empty if a filter selects among files, else no value; {whole} is its opposite
+ *   {one_job}    empty if exactly one job is selected, else no value; {many_jobs} is its opposite
+ *   {restarted}  the states of a run that another follows
  *
  * Join a range of ids as `CROSS JOIN file_io f NOT INDEXED ON f.id BETWEEN ...`; see
  * schema/4_job_views.sql.

@@ -115,6 +115,14 @@ Test(joining, ended_beats_running_and_longer_beats_clipped)
                  "FAILED|1700000010.0|1700000110.0|100.0|60.0");
 }
 
+Test(joining, a_later_poll_beats_an_earlier_one_however_it_is_rounded)
+{
+    write_text("early", "JobID|NTasks|MaxRSS\n9.0|4|900K\n");
+    write_text("late", "JobID|NTasks|MaxRSS\n9.0|4|1.50G\n");
+    run_ok("iolog-import $T/early $T/late");
+    assert_query("SELECT max_rss_bytes, mem_peak_bytes FROM steps", "1610612736|6442450944");
+}
+
 Test(joining, one_id_on_two_clusters_or_an_hour_apart_is_two_jobs)
 {
     write_text("a", "JobID|State|Submit|Start|Elapsed\n"

@@ -78,6 +78,16 @@ static int compare_values(int field, union parse_cell a, union parse_cell b)
     return order ? order : strcmp(a.text, b.text);
 }
 
+/* Whether two figures of a running job are of different moments, or too rough to rank by error. */
+static bool have_grown(int field, const struct parse_job *a, const struct parse_job *b)
+{
+    if (field < PARSE_CPU_S)
+        return false;
+    double a_value = a->value[field].real, b_value = b->value[field].real;
+    return fabs(a_value - b_value) > a->error[field] + b->error[field] ||
+           (a->error[field] >= a_value && b->error[field] >= b_value);
+}
+
 static bool outranks(int field, const struct parse_job *record, struct standing a,
                      const struct merged *merged)
 {
@@ -88,6 +98,8 @@ static bool outranks(int field, const struct parse_job *record, struct standing 
     order = order || !is_fixed(field) ? order : exactness;
     order = order || field == PARSE_START_TIME ? order : COMPARE(a.stage, b.stage);
     order = order || field == PARSE_START_TIME ? order : COMPARE(a.progress_s, b.progress_s);
+    if (!order && a.stage == STAGE_RUNNING && have_grown(field, record, &merged->record))
+        order = by_value;
     order = order ? order : exactness;
     /* jobcomp's run time includes suspensions, so it is not the longer for being whole. */
     if (!order && field >= PARSE_START_TIME && field <= PARSE_ELAPSED_S &&

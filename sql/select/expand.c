@@ -1,4 +1,5 @@
 /* Fills in the placeholders of a query; select.h lists them. */
+#include "sql/jobs.h"
 #include "sql/select.h"
 #include "sql/texts.h"
 
@@ -94,6 +95,7 @@ char *selection_sql(const struct selection *selection, const char *template,
         {"whole", narrowed ? NULL : ""},
         {"one_job", selection->one_job ? "" : NULL},
         {"many_jobs", selection->one_job ? NULL : ""},
+        {"restarted", RESTARTED_STATES},
         {NULL, NULL},
     };
     if (!store_ok(selection->store))

@@ -64,9 +64,12 @@ Test(report_efficiency, memory_covers_the_fullest_node)
 
 Test(report_efficiency, card_adds_up_steps_that_overlap)
 {
+    /* Together they hold 67.71% of 600 MiB; with the script's 21 MiB, a quarter more is 534.  */
     char *text = run_ok("iolog-report --efficiency %s", RECORDED("job-4115-overlap/sacct.txt"));
     assert_holds(text, "(33.9%)");
     assert_holds(text, "(67.7%)");
+    assert_holds(text, "--mem=544M\n");
+    assert_holds(text, "too briefly");
 }
 
 Test(report_efficiency, memory_that_was_never_polled_is_unknown)

@@ -134,12 +134,16 @@ Test(report_request, no_memory_where_the_dump_cannot_tell)
         assert_holds(text, cases[i][1]);
         assert_lacks(text, "--mem=");
     }
-    /* seff shows one of the two steps that ran at once. */
-    assert_lacks(
+}
+
+Test(report_request, memory_from_seff_says_what_it_cannot_see)
+{
+    char *text =
         card_of("Job ID: 1\nState: COMPLETED (exit code 0)\nNodes: 1\nCores per node: 2\n"
                 "CPU Utilized: 02:00:00\nCPU Efficiency: 100.00% of 02:00:00 core-walltime\n"
-                "Job Wall-clock time: 01:00:00\nMemory Utilized: 2.00 GB\n"),
-        "--mem=");
+                "Job Wall-clock time: 01:00:00\nMemory Utilized: 2.00 GB\n");
+    assert_holds(text, "--mem=2560M\n");
+    assert_holds(text, "allow more if steps ran at once.");
 }
 
 Test(report_request, completed_is_not_always_finished)

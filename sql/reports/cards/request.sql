@@ -6,6 +6,9 @@
 -- fact: Next run: {?finished}{?suggested}That leaves [{?many}the largest task ]a quarter to spare
 --   [{?tight}, but for --mem, which stays at the limit that it fitted in].
 -- fact: Next run: {?finished}{?suggested}{?unfinished}{unfinished:task} did not finish, and may need more.
+-- fact: Next run: {?finished}{?mem_option}{?brief}It ran too briefly for Slurm's polls to be sure of the peak.
+-- fact: Next run: {?finished}{?mem_option}{?stepless}Only the largest step's memory is known: allow more if steps
+--    ran at once[{?per_node} or one node held more].
 -- fact: Next run: {?per_node}--mem is per node, for the same tasks on each of {nodes:node}.
 -- fact: Next run: {?overlap}{?mem_option}Steps ran at once; without a --mem on each srun, they would take turns.
 -- fact: Next run: {?raised}That is more than it had, so check that the partition allows it.
@@ -47,7 +50,6 @@ SELECT *,
          WHEN 'uneven' THEN 'the nodes had different numbers of CPUs, so scale --mem-per-cpu instead'
          WHEN 'limit' THEN 'the limit is unknown; sacct''s AllocTRES gives it'
          WHEN 'brief' THEN 'Slurm''s polls can miss all of a job or step that runs for under a minute'
-         WHEN 'steps' THEN 'only the largest step''s peak is known; sacct, without -X, gives them all'
          WHEN 'order' THEN 'steps may have run at once; add Start and AllocTRES to the dump'
        END END AS no_mem
 FROM request

@@ -1,7 +1,7 @@
 -- An array's row for cards/request. A task that did not finish shows only the least that it needs,
 -- so the finished ones speak for the array only if none of the others went beyond them.
 SELECT 1 AS many, unfinished, timed_out, killed, finished, nodes, tasks, by_task, overlap, time_limit_s,
-       mem_doubt, padded_bytes,
+       mem_doubt, brief, stepless, padded_bytes,
        CASE WHEN finished OR timed_out THEN time_s END AS suggested_time_s,
        CASE WHEN killed THEN doubled_bytes WHEN finished AND measured THEN mem_bytes END
          AS suggested_mem_bytes,
@@ -33,6 +33,7 @@ FROM (
            max(suggested_time_s) AS time_s, max(suggested_mem_bytes) AS mem_bytes,
            max(CASE ending WHEN 'memory' THEN suggested_mem_bytes END) AS doubled_bytes,
            max(padded_bytes) AS padded_bytes, max(mem_doubt) AS mem_doubt, max(nodes) AS nodes,
+           min(brief) AS brief, max(stepless) AS stepless,
            max(tasks) AS tasks, max(by_task) AS by_task, max(overlap) AS overlap,
            max(time_limit_s) AS time_limit_s, max(fewer_cpus) AS fewer_cpus,
            max(fewer_cpus_time_s) AS fewer_cpus_time_s

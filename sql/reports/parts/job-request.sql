@@ -1,6 +1,7 @@
 -- One job's row for cards/request.
 SELECT 0 AS many, 0 AS unfinished, ending = 'time' AS timed_out, ending = 'memory' AS killed,
        ending = 'finished' AS finished, nodes, tasks, by_task, overlap, time_limit_s, mem_doubt,
+       brief, stepless,
        padded_bytes, suggested_time_s, suggested_mem_bytes, fewer_cpus, fewer_cpus_time_s,
        CASE WHEN ending = 'step' THEN ', since step ' || broken_step || ' did not complete'
             WHEN ending = 'component' THEN ', since another component did not complete'

@@ -31,7 +31,7 @@
                   WHERE {reports/parts/components}
                     AND (c.state <> 'COMPLETED' OR s.state <> 'COMPLETED')) THEN 'component'
                 WHEN EXISTS (SELECT 1 FROM job r WHERE r.job_id = j.job_id AND r.id <> c.id
-                             AND r.state IN ('REQUEUED', 'PREEMPTED', 'NODE_FAIL')
+                             AND r.state IN ({restarted})
                              AND r.cluster IS j.cluster AND r.user IS j.user) THEN 'resumed'
                 -- A script goes on after its program fails, and exits with 0.
                 WHEN j.elapsed_s < min(60, j.time_limit_s / 100) THEN 'early'
@@ -60,7 +60,8 @@
     LEFT JOIN step b ON b.id = (c.id << 32) + (x.id IS c.id << 32) AND b.step IN ('batch', 'interactive')
     LIMIT -1 OFFSET 0
   ), judged AS (
-    SELECT id, ending, broken_step, tasks, step_load, overlap, brief, elapsed_s, time_limit_s, cpus, load,
+    SELECT id, ending, broken_step, tasks, step_load, overlap, brief, NOT has_steps AND cpus IS NOT 1 AND exact_bytes IS NULL AS stepless,
+           elapsed_s, time_limit_s, cpus, load,
            usable_cpus, mem_together_bytes, mem_limit_bytes / nodes AS node_limit, max_rss_bytes,
            max(polled_bytes, coalesce(exact_bytes, 0), job_bytes / coalesce(nodes, 1)) AS node_bytes,
            CASE WHEN nodes > busy_nodes AND ending IN ('finished', 'time') THEN nodes - busy_nodes END AS idle_nodes,
@@ -70,8 +71,8 @@
                 WHEN nodes > 1 AND (cpus % nodes OR script_cpus * nodes <> cpus) THEN 'uneven'
                 WHEN ending = 'memory' THEN CASE WHEN mem_limit_bytes IS NULL THEN 'limit' END
                 WHEN unmeasured THEN 'unmeasured'
-                WHEN brief THEN 'brief'
-                WHEN NOT has_steps AND cpus IS NOT 1 THEN 'steps'
+                -- Polled only as it started.
+                WHEN brief AND job_bytes < 64 << 20 THEN 'brief'
                 WHEN unordered OR (overlap AND nodes > 1 AND mem_limit_bytes IS NULL) THEN 'order'
            END AS mem_doubt,
            -- Whether --ntasks and --cpus-per-task describe all its work.
@@ -97,7 +98,7 @@
            CASE WHEN 2 * needed_cpus <= cpus THEN needed_cpus END AS fewer_cpus
     FROM judged
   )
-  SELECT id AS advised, ending, broken_step, tasks, step_load, overlap, brief, by_task, idle_nodes,
+  SELECT id AS advised, ending, broken_step, tasks, step_load, overlap, brief, stepless, by_task, idle_nodes,
          mem_together_bytes, mem_doubt, node_bytes, padded_bytes, fewer_cpus,
          60 * CAST(padded_s / 60 + 0.999 AS INTEGER) AS suggested_time_s,
          -- A job that finished fitted in its limit, and the nodes may have no more.
