@@ -46,12 +46,14 @@ void rows_survey(struct rows *rows)
     size_t count = rows->cell_count / rows->width;
     for (size_t i = 0; !rows->surveyed && i < rows->width; i++) {
         struct rows_column *column = &rows->columns[i];
-        const sqlite3_int64 *cell = &rows->cells[i], first = count ? *cell : 1;
+        const sqlite3_int64 *cell = &rows->cells[i], first = count ? *cell : 0;
+        bool is_null = first == NULL_CELL && column->type != CELL_BITS;
         bool constant =
-            first == NULL_CELL ? column->type != CELL_BITS : !first && column->type <= CELL_REAL;
+            count && (is_null || (column->type == CELL_REAL && !first) ||
+                      (column->type == CELL_INTEGER && first >= 0 && first <= INT32_MAX));
         for (size_t left = count; constant && --left;)
             constant = *(cell += rows->width) == first;
-        column->use = !constant ? VARIES : first ? ALWAYS_NULL : column->type;
+        column->constant = !constant ? VARIES : is_null ? ALWAYS_NULL : (int32_t)first;
     }
     rows->surveyed = true;
 }

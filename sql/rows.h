@@ -26,12 +26,11 @@ enum cell_type {
     CELL_PLACE,
 };
 
-/* Most counters are 0 or NULL in every row, and SQLite takes a literal at a fifth of the cost. */
-enum column_use {
-    ALWAYS_NULL = CELL_NULL,
-    ALWAYS_0 = CELL_INTEGER,
-    ALWAYS_REAL_0 = CELL_REAL,
-    VARIES,
+/* Half of all counters are the same in every row, and SQLite takes a literal at a fifth of the
+ * cost. A column's constant is one of these, or a whole number from 0. */
+enum {
+    VARIES = -1,
+    ALWAYS_NULL = -2,
 };
 
 struct rows {
@@ -46,7 +45,8 @@ struct rows {
     bool appends; /* its ids count up by one from beyond the table's last */
     bool surveyed, out_of_memory;
     struct rows_column {
-        uint16_t type, use;
+        uint16_t type;
+        int32_t constant;
     } columns[];
 };
 
@@ -63,7 +63,7 @@ static inline struct rows *rows_begin(struct rows **block, size_t width)
     return rows;
 }
 
-/* Finds each column's use. The thread that filled the block does it best, from its cache. */
+/* Finds each column's constant. The thread that filled the block does it best, from its cache. */
 void rows_survey(struct rows *rows);
 /* Frees the blocks that follow, too. */
 void rows_free(struct rows *rows);

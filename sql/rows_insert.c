@@ -95,7 +95,8 @@ static int column(sqlite3_vtab_cursor *base, sqlite3_context *result, int number
     if ((cell.integer == NULL_CELL && type != CELL_BITS) ||
         (!number && rows->appends && cursor->row != rows->cells))
         return SQLITE_OK;
-    if (type == CELL_INTEGER || type == CELL_BITS)
+    /* A real 0 would take eight bytes in a column with no type. */
+    if (type == CELL_INTEGER || type == CELL_BITS || (type == CELL_REAL && !cell.integer))
         sqlite3_result_int64(result, cell.integer);
     else if (type == CELL_REAL)
         sqlite3_result_double(result, cell.real);
@@ -157,10 +158,13 @@ static bool update_shape(struct store_shape *shape, struct rows *rows)
     for (bool first = changed; rows; rows = rows->next, first = false) {
         rows_survey(rows);
         for (size_t i = 0; i < rows->width && i < SHAPED_COLUMNS; i++) {
+            int32_t constant = rows->columns[i].type == CELL_OWNER
+                                   ? (int32_t)STORE_OWNER(rows->base)
+                                   : rows->columns[i].constant;
             if (first) {
-                shape->uses[i] = (uint8_t)rows->columns[i].use;
-            } else if (shape->uses[i] != VARIES && shape->uses[i] != rows->columns[i].use) {
-                shape->uses[i] = VARIES;
+                shape->constants[i] = constant;
+            } else if (shape->constants[i] != VARIES && shape->constants[i] != constant) {
+                shape->constants[i] = VARIES;
                 changed = true;
             }
         }
@@ -172,14 +176,15 @@ static bool update_shape(struct store_shape *shape, struct rows *rows)
 static void prepare_shape(struct store *store, struct store_shape *shape, const char *into,
                           size_t width)
 {
-    static const char *const literals[] = {"NULL", "0", "0.0"};
     sqlite3_str *text = sqlite3_str_new(store->db);
     sqlite3_str_appendf(text, "INSERT OR IGNORE INTO %s SELECT ", into);
     for (size_t i = 0; i < width; i++) {
-        if (i < SHAPED_COLUMNS && shape->uses[i] != VARIES)
-            sqlite3_str_appendall(text, literals[shape->uses[i]]);
+        int constant = i < SHAPED_COLUMNS ? shape->constants[i] : VARIES;
+        if (constant == ALWAYS_NULL)
+            sqlite3_str_appendall(text, "NULL");
         else
-            sqlite3_str_appendf(text, "c%d", (int)i);
+            sqlite3_str_appendf(text, constant == VARIES ? "c%d" : "%d",
+                                constant == VARIES ? (int)i : constant);
         sqlite3_str_appendchar(text, 1, i + 1 < width ? ',' : ' ');
     }
     sqlite3_str_appendf(text, "FROM rows_%d(?)", (int)width);

@@ -32,17 +32,18 @@ static void fill_names(struct store *store, const char *table, const char *const
 }
 
 /* Every command parses the whole schema first, so these wide tables get the shortest text that
- * works. */
+ * works. Their counters have no types, which SQLite would apply to each row inserted. */
 static void create_raw(struct store *store, const struct parse_module *module)
 {
     sqlite3_str *table = sqlite3_str_new(store->db), *columns = sqlite3_str_new(store->db);
     for (size_t i = 0; i < module->counter_count; i++) {
         const struct parse_counter *counter = &module->counters[i];
-        sqlite3_str_appendf(table, ",%s%s", counter->name,
-                            counter->type == PARSE_REAL ? " REAL" : "");
+        sqlite3_str_appendf(table, ",%s", counter->name);
         if (counter->type == PARSE_UNSIGNED)
             sqlite3_str_appendf(columns, ",CAST(printf('%%u',r.%s) AS TEXT) %s", counter->name,
                                 counter->name);
+        else if (counter->type == PARSE_REAL)
+            sqlite3_str_appendf(columns, ",CAST(%s AS REAL)%s", counter->name, counter->name);
         else
             sqlite3_str_appendf(columns, ",%s", counter->name);
     }

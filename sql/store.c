@@ -4,6 +4,7 @@
 #include "sql/schema.h"
 #include "sql/sum.h"
 #include "sql/texts.h"
+#include "sql/write_behind.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -310,6 +311,8 @@ bool store_open(struct store *store, const char *path, enum store_mode mode,
         return store_out_of_memory(store);
     if (!temporary && !check_file(store, mode))
         return false;
+    if (mode == STORE_CREATE)
+        store->write_behind = write_behind_start(path);
     /* The leading ./ keeps names such as ":memory:" and "file:x" ordinary. Readers also open for
      * writing where they may, since only then can they roll back after a killed import. */
     char *name = temporary ? NULL : sqlite3_mprintf("%s%s", *path == '/' ? "" : "./", path);
@@ -345,6 +348,8 @@ void store_close(struct store *store)
     parse_index_clear(&store->statements);
     parse_index_clear(&store->shapes);
     sqlite3_close(store->db);
+    write_behind_stop(store->write_behind);
+    store->write_behind = NULL;
     free(store->path);
     store->db = NULL;
     store->path = NULL;

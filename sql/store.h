@@ -61,7 +61,7 @@ enum store_mode {
 #define SHAPED_COLUMNS 152
 struct store_shape {
     sqlite3_stmt *statement;
-    uint8_t uses[SHAPED_COLUMNS];
+    int32_t constants[SHAPED_COLUMNS]; /* as in struct rows_column */
 };
 
 struct store {
@@ -72,6 +72,7 @@ struct store {
     bool (*keep_waiting)(const struct store *store, int tries);
     struct parse_index statements, shapes;
     struct store_feeding *feeding;
+    struct write_behind *write_behind;
     bool failed;
     int failure; /* SQLite's code, if the failure was its */
     char error[STORE_ERROR_BYTES];

@@ -13,7 +13,7 @@
 #define ROWS(table) ", (SELECT count(*) FROM " table " t WHERE t.id >> 32 = i.id)"
 #define INPUT_ROWS                                                                                 \
     "SELECT hex(hash)" ROWS("file_io") ROWS("event") ROWS("claim") ROWS("sample")                  \
-        ROWS("raw_posix") " FROM input i WHERE hash NOT NULL"
+        ROWS("raw_posix") " FROM input i"
 
 struct sweep {
     const char *command;
@@ -99,6 +99,15 @@ Test(faults, a_merge_is_completed_after_any_fault)
 Test(faults, a_removal_is_completed_after_any_fault)
 {
     sweep("iolog-import testdata/heat3d " SMALL, "iolog-remove --job 4103");
+}
+
+Test(faults, a_sync_that_fails_early_stops_the_commit)
+{
+    struct result result = run("FAULT='fail behind 1' " PRELOAD "iolog-import %s",
+                               corpus("../bench/many-files.darshan"));
+    cr_assert_eq(result.status, 1);
+    assert_holds(result.err, "Input/output error");
+    assert_query("SELECT count(*) FROM input", "0");
 }
 
 /* Large enough to be written in many batches, and to overflow SQLite's cache before the commit. */

@@ -6,6 +6,7 @@
 #include "sql/import/since.h"
 #include "sql/remove.h"
 #include "sql/schema.h"
+#include "sql/write_behind.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,7 @@ bool writer_begin(struct writer *writer)
     if (writer->in_transaction || !store_exec(store, "BEGIN IMMEDIATE"))
         return store_ok(store);
     writer->in_transaction = true;
+    write_behind_resume(store->write_behind);
     int64_t version = store_scalar(store, store_query(store, "PRAGMA data_version", ""));
     if (version != writer->data_version) /* another command may have deleted paths */
         forget_ids(writer);
@@ -253,6 +255,18 @@ enum import_outcome writer_take(struct writer *writer, struct import_batch *batc
     return writer->repeated ? IMPORT_REPEATED : batch->outcome;
 }
 
+static bool commit(struct writer *writer)
+{
+    struct store *store = writer->store;
+    int error = write_behind_pause(store->write_behind);
+    if (error && store_ok(store)) {
+        store->failure = SQLITE_IOERR;
+        store_fail(store, "%s: disk I/O error: %s", store->path, strerror(error));
+    }
+    writer->in_transaction = false;
+    return store_exec(store, "COMMIT");
+}
+
 bool writer_commit(struct writer *writer)
 {
     struct store *store = writer->store;
@@ -265,8 +279,8 @@ bool writer_commit(struct writer *writer)
     if (writer->last_log_changed)
         store_run(store, store_query(store, "UPDATE last_import SET log = ?1 WHERE log IS NOT ?1",
                                      "i", writer->last_log));
-    writer->in_transaction = writer->saved = writer->replaced = writer->last_log_changed = false;
-    return store_exec(store, "COMMIT");
+    writer->saved = writer->replaced = writer->last_log_changed = false;
+    return commit(writer);
 }
 
 int64_t writer_finish(struct writer *writer)
@@ -274,8 +288,7 @@ int64_t writer_finish(struct writer *writer)
     if (!writer_commit(writer) || !writer_begin(writer))
         return 0;
     int64_t dropped = drop_cut_jobs(writer->store, writer->settings->since);
-    writer->in_transaction = false;
-    return store_exec(writer->store, "COMMIT") ? dropped : 0;
+    return commit(writer) ? dropped : 0;
 }
 
 bool writer_save(struct writer *writer)
@@ -285,9 +298,8 @@ bool writer_save(struct writer *writer)
     if (writer->changes.count || writer->replaced) /* jobs must not outlive their logs */
         return writer_commit(writer);
     flush(writer);
-    writer->in_transaction = false;
     writer->saved = true;
-    return store_exec(writer->store, "COMMIT");
+    return commit(writer);
 }
 
 bool writer_is_mid_job(struct writer *writer)

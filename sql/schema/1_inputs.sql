@@ -9,7 +9,7 @@ CREATE TABLE input (
     path       TEXT NOT NULL,
     format     TEXT NOT NULL,
     bytes      INTEGER,
-    hash       BLOB UNIQUE,      -- of the content; random once it lacks jobs of any date
+    hash       BLOB NOT NULL UNIQUE, -- of the content; random once it lacks jobs of any date
     labels     TEXT NOT NULL,    -- the options that said what the content does not
     detail     INTEGER NOT NULL, -- 0 if events and raw counters were left out
     name_facts INTEGER NOT NULL, -- how many facts the file's name gave

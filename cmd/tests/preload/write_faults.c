@@ -1,6 +1,7 @@
 /* Preloaded into a command to spoil its nth write. FAULT is "ACTION CALLS N":
  *   ACTION  kill, interrupt, fail (that call alone) or fill (it and every later write)
- *   CALLS   write, or sync, which also counts the deletion of a journal
+ *   CALLS   write, or sync, which also counts the deletion of a journal; or behind, a sync by
+ *           any thread but the first
  * The file $FAULT_MARK is made when the fault is reached. The clock runs fast, so that even a small
  * import commits several times. */
 #include <dlfcn.h>
@@ -52,7 +53,7 @@ ssize_t pwrite64(int fd, const void *data, size_t size, off64_t offset)
 int fsync(int fd)
 {
     (void)fd;
-    return is_spoiled("sync") ? -1 : 0;
+    return is_spoiled("sync") || (gettid() != getpid() && is_spoiled("behind")) ? -1 : 0;
 }
 
 int fdatasync(int fd)
