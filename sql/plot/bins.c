@@ -72,6 +72,8 @@ void plot_spread_real(const struct plot_window *window, double from_s, double to
 
 int64_t bytes_within(const struct plot_window *window, const struct interval *interval)
 {
+    if (interval->from_s > window->from_s && interval->to_s < window->to_s && interval->bytes > 0)
+        return interval->bytes;
     struct plot_window whole = *window;
     int64_t sum = 0;
     whole.bins = 1;

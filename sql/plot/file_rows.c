@@ -138,6 +138,7 @@ static bool weigh_files(struct folding *folding)
     bool enough = true;
     for (int32_t file = 0; enough && (size_t)file < job->file_count; file++) {
         folding->groups[file] = file;
+        folding->files[file].leaf = -1;
         if (folding->map->by != PLOT_BY_DIR || !file_shown(job, file))
             continue;
         int32_t place = add_place(folding, file_at(job, file)->place);
@@ -211,7 +212,6 @@ static bool find_leaves(struct folding *folding)
     for (int32_t number = 0; (size_t)number < job->file_count; number++) {
         struct activity *file = &folding->files[number];
         const struct family *family = file->bytes ? family_at(folding, file->family) : NULL;
-        file->leaf = -1;
         if (!family || !family->rows)
             continue;
         struct place *place = place_at(folding, file->place);

@@ -183,6 +183,8 @@ bool plot_job_open(struct plot_job *job, const struct selection *selection)
                              .layer = (int)selection->filters.layer,
                              .all_files = selection->filters.all_files,
                              .start_time = NAN};
+    /* Figures scan, so a larger cache would only be more memory to touch. */
+    store_exec(job->store, "PRAGMA cache_size = -2048");
     load_clock(job);
     load_logs(job);
 

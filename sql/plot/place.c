@@ -19,12 +19,18 @@ struct stream {
     bool by_heat;
 };
 
+/* Nearly all times are within, and fmin() and fmax() are calls. */
+static double clamped(double time_s, double from_s, double to_s)
+{
+    return time_s >= from_s && time_s <= to_s ? time_s : fmin(fmax(time_s, from_s), to_s);
+}
+
 void place_interval(struct placing *placing, struct interval interval)
 {
     const struct plot_job *job = placing->job;
     double shift_s = interval.log->shift_s;
-    interval.from_s = fmin(fmax(interval.from_s + shift_s, job->from_s), job->to_s);
-    interval.to_s = fmin(fmax(interval.to_s + shift_s, interval.from_s), job->to_s);
+    interval.from_s = clamped(interval.from_s + shift_s, job->from_s, job->to_s);
+    interval.to_s = clamped(interval.to_s + shift_s, interval.from_s, job->to_s);
     add_count(&placing->sources.bytes[interval.source], placing->take(placing->context, &interval));
 }
 
