@@ -56,10 +56,10 @@ bool busy_add(struct busy *busy, int64_t thread, double start_s, double duration
         busy->alone = joined(busy->alone, call);
         return true;
     }
-    if (busy->count == MOST_BLOCKS)
-        coarsen_older_half(busy);
     if (!parse_reserve(&busy->blocks, &busy->capacity, busy->count + 2, sizeof *busy->blocks))
         return false;
+    if (busy->count == MOST_BLOCKS)
+        coarsen_older_half(busy);
     if (!busy->count) {
         /* Calls of one layer may enclose those of another. */
         busy->alone.busy_s = fmin(busy->alone.busy_s, busy->alone.end_s - busy->alone.start_s);
