@@ -81,8 +81,8 @@ static bool take_header(struct table *table, struct span line, struct text *text
 /* Names with no dashes under them are a header if the next line's values start where they do. */
 static void try_names_above(struct table *table, struct span line)
 {
-    struct span names = copied(&table->above);
-    if (!table->above.size || !span_find_like(names, "JobID") || span_find(names, "JOBID") ||
+    struct span names = table->above.size ? copied(&table->above) : span_of("");
+    if (!span_find_like(names, "JobID") || span_find(names, "JOBID") ||
         !layout_from_names(&table->candidate, names))
         return;
     table->loose_header = true;
