@@ -52,7 +52,7 @@ bool busy_add(struct busy *busy, int64_t thread, double start_s, double duration
         busy->alone = call;
         return true;
     }
-    if (!busy->blocks && thread == busy->thread) {
+    if (!busy->blocks && thread == busy->thread && thread != PARSE_NONE) {
         busy->alone = joined(busy->alone, call);
         return true;
     }

@@ -23,7 +23,7 @@ struct busy {
 
 /* False if out of memory. */
 bool busy_add(struct busy *busy, int64_t thread, double start_s, double duration_s);
-/* NAN unless several threads made calls. */
+/* NAN if one known thread made all the calls. */
 double busy_time(const struct busy *busy);
 
 #endif

@@ -54,7 +54,7 @@ bool tally_collective(struct tally *tally, const struct parse_event *event);
 /* A write that waits for the disk, and so counts as a sync too. */
 bool tally_synced_write(struct tally *tally, const struct parse_event *event);
 
-/* Stretches a process's life to a moment, for a reader that sees it from start to end. */
+/* Stretches a process's life to a moment. NAN does nothing. */
 void tally_alive(struct tally *tally, int32_t process, double time_s);
 
 /* Stretches the run to a moment at which it did something else than I/O. NAN does nothing. */

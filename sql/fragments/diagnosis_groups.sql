@@ -3,6 +3,9 @@
   -- is a subject of its own. Other files go by name pattern, but those that were used in different
   -- ways, or through different layers, are kept apart. All software is one subject.
   SELECT j.id AS job, jl.log, g.id, g.process, g.counts, g.io_s, g.read_s, g.write_s, g.meta_s,
+         -- A trace may have watched one direction only.
+         coalesce(g.read_bytes, 0) + coalesce(g.written_bytes, 0) AS bytes,
+         coalesce(g.read_s, 0) + coalesce(g.write_s, 0) + coalesce(g.meta_s, 0) AS summed_s,
          -- A file that both POSIX and STDIO saw is one file.
          g.files * (g.counts & 8 AND NOT (g.layer = 1 AND g.layers & 1)) AS own_files,
          CASE WHEN g.kind = 1 THEN ''

@@ -52,7 +52,7 @@
            + coalesce(max(CASE WHEN g.counts & 4 AND g.process NOT NULL THEN g.io_s END), 0) AS top_s,
          total(CASE WHEN g.layer < 3 AND g.process IS NULL THEN g.io_s END)
            + coalesce(max(CASE WHEN g.layer < 3 AND g.process NOT NULL THEN g.io_s END), 0) AS base_s,
-         total(CASE WHEN g.layer < 3 THEN g.read_bytes + g.written_bytes END) AS base_bytes,
+         total(CASE WHEN g.layer < 3 THEN k.bytes END) AS base_bytes,
          total(CASE WHEN g.layer < 3 THEN g.slowest_bytes END) AS base_slowest_bytes,
          max(CASE WHEN g.layer < 3 THEN g.slowest_rank END) AS base_slowest_rank,
          -- The job's slowest process, and its peers: the ranks of its log or, without MPI, the
@@ -60,11 +60,11 @@
          total(CASE WHEN g.counts & 4 AND k.log = b.log AND coalesce(g.process, b.process) = b.process
                     THEN g.io_s END) AS slowest_s,
          total(CASE WHEN g.counts & 4 AND k.log = b.log AND coalesce(g.process, b.process) = b.process
-                    THEN coalesce(g.slowest_bytes, g.read_bytes + g.written_bytes) END) AS slowest_bytes,
+                    THEN coalesce(g.slowest_bytes, k.bytes) END) AS slowest_bytes,
          total(CASE WHEN g.counts & 4 AND {diagnosis_peer}
-                    THEN g.read_s + g.write_s + coalesce(g.meta_s, 0) END) AS peers_s,
+                    THEN k.summed_s END) AS peers_s,
          total(CASE WHEN g.counts & 4 AND {diagnosis_peer}
-                    THEN g.read_bytes + g.written_bytes END) AS peers_bytes,
+                    THEN k.bytes END) AS peers_bytes,
          coalesce(b.ranks, count(DISTINCT CASE WHEN {diagnosis_peer} THEN g.process END)) AS peers,
          count(DISTINCT CASE WHEN g.counts & 4 AND g.io_s >= b.io_s / 2 THEN g.process END) AS slow_peers,
          b.ranks, b.rank AS slowest_rank, b.pid AS slowest_pid,
@@ -75,7 +75,8 @@
   LEFT JOIN (
     SELECT j.id AS job, l.id AS log, p.id AS process, max(p.io_s) AS io_s, p.rank, p.pid, p.in_turn,
            CASE WHEN p.rank NOT NULL AND l.processes > 1 THEN l.processes END AS ranks,
-           p.read_bytes + p.written_bytes AS bytes, l.read_bytes + l.written_bytes AS log_bytes,
+           coalesce(p.read_bytes, 0) + coalesce(p.written_bytes, 0) AS bytes,
+           coalesce(l.read_bytes, 0) + coalesce(l.written_bytes, 0) AS log_bytes,
            l.read_s + l.write_s + l.meta_s AS log_s,
            l.origin_time + (l.start_s + l.last_s) / 2 AS middle_time
     FROM job j

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define ROUNDING 1e-6
+
 void digest_activity(struct digest *digest, const struct parse_activity *record)
 {
     struct digest_input *input = &digest->input;
@@ -27,7 +29,7 @@ void activity_settle(struct digest *digest)
     for (int32_t i = 0; (size_t)i < input->process_count; i++) {
         struct digest_process *process = &input->processes[i];
         struct wait own = waits_own(&input->waits, i);
-        if (process->busy_s < wait_s(&own))
+        if (process->busy_s < wait_s(&own) * (1 - ROUNDING))
             process->thread_share = process->busy_s / wait_s(&own);
     }
     if (input->turn_count)

@@ -57,6 +57,7 @@ static const struct {
 struct part_sums {
     struct merged sums[2]; /* of nodes, of steps */
     uint64_t lacking; /* fields that a step should have had, so that the sum would be too small */
+    double gpu_s;     /* the steps' GPU loads times their lengths; NAN if one has no length */
     struct memory_change {
         double time, bytes;
     } * changes;
@@ -163,6 +164,8 @@ static void add_part(struct part_sums *parts, const struct merged *part, bool is
             sum->standing[field] = part->standing[field];
         }
     }
+    if (is_step && number_of(record, PARSE_GPU_LOAD) > 0)
+        parts->gpu_s += number_of(record, PARSE_GPU_LOAD) * number_of(record, PARSE_ELAPSED_S);
     if (is_step && strcmp(text_field(record, PARSE_STEP), "extern") != 0 &&
         (record->known & POLLED_FIELDS || !(number_of(record, PARSE_ELAPSED_S) < POLL_S)))
         parts->lacking |= ~record->known & POLLED_FIELDS;
@@ -258,6 +261,7 @@ static void merge_parts(struct derived *derived, struct job *job, struct merged 
     struct part_sums sums;
     sums.sums[0].record.known = sums.sums[1].record.known = sums.lacking = 0;
     sums.changes = NULL;
+    sums.gpu_s = 0;
     sums.change_count = sums.change_capacity = 0;
     qsort(parts, count, sizeof *parts, compare_parts);
     int64_t id = STORE_FIRST_ID(job->key);
@@ -274,6 +278,9 @@ static void merge_parts(struct derived *derived, struct job *job, struct merged 
         note_memory(derived, &sums, &part.record);
     }
     sums.sums[1].record.known &= ~sums.lacking;
+    double mean_gpu_load = sums.gpu_s / number_of(&whole->record, PARSE_ELAPSED_S);
+    if (sums.gpu_s > 0 && isfinite(mean_gpu_load))
+        sums.sums[1].record.value[PARSE_GPU_LOAD].real = mean_gpu_load;
     for (const struct merged *sum = sums.sums; sum < sums.sums + 2; sum++)
         for (uint64_t left = sum->record.known; left; left &= left - 1)
             offer_field(whole, __builtin_ctzll(left), &sum->record,

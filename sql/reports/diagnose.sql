@@ -62,7 +62,7 @@ by_process AS (
   SELECT k.job, finding, g.log, g.process, job_io_s,
          total(g.io_s * (read_part * coalesce(g.read_s, 0) + write_part * coalesce(g.write_s, 0)
                          + meta_part * coalesce(g.meta_s, 0))
-               / (coalesce(g.read_s, 0) + coalesce(g.write_s, 0) + coalesce(g.meta_s, 0))) AS cost_s,
+               / g.summed_s) AS cost_s,
          max(CASE WHEN g.id = lead_row AND read_part + write_part + meta_part > 0
                   THEN printf('%024.6f%12d%20d%s', weight, path, more_files, words) END) AS lead
   -- SQLite expects one row from a window, and would scan g for each. Starting from the checks makes it

@@ -146,6 +146,39 @@ Test(report_request, memory_from_seff_says_what_it_cannot_see)
     assert_holds(text, "allow more if steps ran at once.");
 }
 
+Test(report_request, a_peak_inferred_from_one_task_is_no_sign_of_running_out)
+{
+    char *text = card("1|x|FAILED|1800000000|01:00:00|02:00:00|1||64|01:00:00||64G\n"
+                      "1.0|app|FAILED|1800000000|01:00:00||1|64|64|01:00:00|8G|\n");
+    assert_holds(text, " 512.0 GiB of 64.0 GiB (800%) if every task was as large");
+    assert_lacks(text, "at least");
+    assert_lacks(text, "ran out of memory");
+    assert_holds(
+        card("1|x|" DONE "|02:00:00|1||4|01:00:00||10G\n1.0|app|" DONE "||||4|01:00:00|9G|\n"),
+        "9.0 GiB in the largest task, of 10.0 GiB for the job");
+}
+
+Test(report_request, both_limits_can_be_hit_and_one_can_be_passed)
+{
+    assert_holds(card(text_of("%s1.0|app|OUT_OF_MEMORY|1800000000|00:02:00||1|1|16||8G|\n",
+                              script("1", "TIMEOUT", "02:00:05", "", "1G"))),
+                 "--time=04:00:00 --mem=16G\n");
+    char *text = card(script("1", "COMPLETED", "01:00:00", "16:00:00", "12G"));
+    assert_holds(text, "--mem=15G\n");
+    assert_holds(text, "more than it had");
+}
+
+Test(report_request, gpu_load_is_the_mean_over_the_run)
+{
+    /* 1.8 GPUs for 10 minutes, and 0.2 twice over for 50. */
+    char *path = write_text("gpu.txt", "JobID|State|Elapsed|AllocTRES|TRESUsageInTot\n"
+                                       "1|COMPLETED|01:00:00|cpu=1,gres/gpu=2|\n"
+                                       "1.0|COMPLETED|00:10:00||gres/gpuutil=180\n"
+                                       "1.1|COMPLETED|00:50:00||gres/gpuutil=20\n"
+                                       "1.2|COMPLETED|00:50:00||gres/gpuutil=20\n");
+    assert_holds(run_ok("iolog-report --efficiency %s", path), "0.633 of 2 GPUs busy");
+}
+
 Test(report_request, completed_is_not_always_finished)
 {
     char *done = script("1", "COMPLETED", "01:00:00", "04:00:00", "1G");

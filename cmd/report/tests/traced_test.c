@@ -99,6 +99,29 @@ Test(traced, whole_seconds_cannot_show_that_threads_overlap)
     cr_assert_float_eq(io_s(), 0.8, 1e-6);
 }
 
+/* Four readers, each in calls for 5 s of 10; as threads of one process if `pid_step` is 0. */
+static char *vfs_diagnosis(int pid_step, long long stagger_s)
+{
+    char *text = "";
+    for (long long reader = 0; reader < 4; reader++)
+        for (long long i = 0; i < 10; i++)
+            text = text_of("%sf;vfs.read;%lld500000;500000;%lld;1048576;1048576;1048576;%lld\n",
+                           text, 1800000000 + reader * stagger_s + i, (reader * 10 + i) << 20,
+                           100 + reader * pid_step);
+    return run_ok("rm -f $IOLOG_DB; iolog-import %s; iolog-report --diagnose --format csv",
+                  write_text("log", text));
+}
+
+Test(traced, a_trace_of_reads_alone)
+{
+    const int cases[][3] = {{1, 0, 5}, {1, 10, 20}, {0, 0, 5}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        char *csv = vfs_diagnosis(cases[i][0], cases[i][1]);
+        assert_findings_in(csv, "");
+        cr_assert_float_eq(io_s(), cases[i][2], 1e-3, "case %zu: %f", i, io_s());
+    }
+}
+
 Test(traced, polling_for_a_missing_file)
 {
     const char *const calls[] = {"access(\"/s/done\", F_OK)", "open(\"/s/done\", O_RDONLY)"};

@@ -188,6 +188,8 @@ static void take_record(struct stap_log *log, enum stap_script script,
     if (script == SCRIPT_IOLOG)
         tally->recorded_ops |= TALLY_TRANSFERS | 1U << PARSE_OPEN | 1U << PARSE_SYNC;
     log->unsized += record->op <= PARSE_WRITE && record->result == PARSE_NONE;
+    tally_alive(tally, event.process, event.start_s);
+    tally_alive(tally, event.process, event.start_s + event.duration_s);
     if (record->collective)
         tally_collective(tally, &event);
     else

@@ -3,8 +3,10 @@
 -- fact: CPU: {?started}[[{?running}at least ]{cpu_load} of {cpus:CPU} busy][{!cpus}{cpu_s} of CPU time]
 --   [ ({cpu_efficiency})][{?cpus}; {cpu_s} used][; {unused_core_hours} of {core_hours} core-hours unused]
 --   [{?no_cpu}{?slurm}unknown[{?running} until a step ends][{!running}; sacct's TotalCPU gives it, without -X]]
--- fact: Memory: {?started}[[{?polled}at least ]{mem_peak_bytes}[ of {mem_limit_bytes}]][ ({mem_efficiency})]
---   [; {max_rss_bytes} in the largest task][{?overlap}; steps that ran at once held up to
+-- fact: Memory: {?started}[[{?polled}{!inferred}at least ]{mem_peak_bytes}[ of {mem_limit_bytes}]][ ({mem_efficiency})]
+--   [{?inferred} if every task was as large as the largest]
+--   [; {max_rss_bytes} in the largest task[{!mem_peak_bytes}, of {mem_limit_bytes} for the job]]
+--   [{?overlap}; steps that ran at once held up to
 --    {mem_together_bytes}[ ({together_share})]]
 --   [{?no_memory}{?slurm}unknown[, of {mem_limit_bytes}]: never polled, or not in the dump]
 -- fact: GPU: {?started}{?gpus}[{gpu_load} of {gpus:GPU} busy][ ({gpu_efficiency})]
@@ -20,6 +22,8 @@ SELECT *, state IS NOT 'PENDING' AS started, state IN ('RUNNING', 'SUSPENDED') A
        coalesce(cpu_s, cpu_efficiency) IS NULL AS no_cpu, gpu_efficiency IS NULL AS no_gpu,
        coalesce(mem_peak_bytes, mem_efficiency, max_rss_bytes) IS NULL AS no_memory,
        {reports/parts/polled} AS polled, mem_together_bytes > mem_peak_bytes AS overlap,
+       (SELECT
+{reports/parts/mem-inferred} FROM (SELECT e.job, e.mem_peak_bytes) j) AS inferred,
        1.0 * mem_together_bytes / mem_limit_bytes AS together_share,
        coalesce(read_bytes, written_bytes) NOT NULL AS logged,
        gpus OR gpu_mem_peak_bytes AS any_gpu_memory,

@@ -5,7 +5,8 @@
 --    the limit]; how much it needs is unknown.
 -- fact: Next run: {?finished}{?suggested}That leaves [{?many}the largest task ]a quarter to spare
 --   [{?tight}, but for --mem, which stays at the limit that it fitted in].
--- fact: Next run: {?finished}{?suggested}{?unfinished}{unfinished:task} did not finish, and may need more.
+-- fact: Next run: {?finished}{?suggested}{?unfinished}{unfinished:task} did not finish, or ended almost at once, and
+--    may need more.
 -- fact: Next run: {?finished}{?mem_option}{?brief}It ran too briefly for Slurm's polls to be sure of the peak.
 -- fact: Next run: {?finished}{?mem_option}{?stepless}Only the largest step's memory is known: allow more if steps
 --    ran at once[{?per_node} or one node held more].
@@ -43,7 +44,8 @@ SELECT *,
          AS task_options,
        coalesce(suggested_time_s, suggested_mem_bytes) AS suggested,
        nodes > 1 AND suggested_mem_bytes AS per_node, padded_bytes > suggested_mem_bytes AS tight,
-       suggested_time_s > time_limit_s OR (killed AND suggested_mem_bytes) AS raised,
+       suggested_time_s > time_limit_s OR (killed AND suggested_mem_bytes)
+         OR suggested_mem_bytes >= node_limit + (1 << 20) AS raised,
        CASE WHEN (finished OR killed) AND suggested_mem_bytes IS NULL THEN CASE mem_doubt
          WHEN 'unmeasured' THEN 'the peak is unknown; sacct''s MaxRSS and NTasks give it, without -X'
          WHEN 'nodes' THEN 'it is per node, and the dump lacks NNodes'

@@ -1,6 +1,6 @@
 -- An array's row for cards/request. A task that did not finish shows only the least that it needs,
 -- so the finished ones speak for the array only if none of the others went beyond them.
-SELECT 1 AS many, unfinished, timed_out, killed, finished, nodes, tasks, by_task, overlap, time_limit_s,
+SELECT 1 AS many, unfinished, timed_out, node_limit, killed, finished, nodes, tasks, by_task, overlap, time_limit_s,
        mem_doubt, brief, stepless, padded_bytes,
        CASE WHEN finished OR timed_out THEN time_s END AS suggested_time_s,
        CASE WHEN killed THEN doubled_bytes WHEN finished AND measured THEN mem_bytes END
@@ -18,7 +18,7 @@ SELECT 1 AS many, unfinished, timed_out, killed, finished, nodes, tasks, by_task
 FROM (
   SELECT *, NOT (timed_out OR killed OR waiting OR stateless OR requeued OR outgrown) AS finished
   FROM (
-    SELECT sum(ending IS NOT 'finished') AS unfinished, max(ending IS 'time') AS timed_out,
+    SELECT sum(ending IS NOT 'finished') AS unfinished, max(timed_out) AS timed_out,
            max(ending IS 'memory') AS killed, max(state IS NULL) AS stateless,
            total(state IN ('PENDING', 'RUNNING', 'SUSPENDED')) AS waiting,
            max(ending IS 'resumed' OR state IS 'REQUEUED') AS requeued,
@@ -34,7 +34,7 @@ FROM (
            max(CASE ending WHEN 'memory' THEN suggested_mem_bytes END) AS doubled_bytes,
            max(padded_bytes) AS padded_bytes, max(mem_doubt) AS mem_doubt, max(nodes) AS nodes,
            min(brief) AS brief, max(stepless) AS stepless,
-           max(tasks) AS tasks, max(by_task) AS by_task, max(overlap) AS overlap,
+           max(node_limit) AS node_limit, max(tasks) AS tasks, max(by_task) AS by_task, max(overlap) AS overlap,
            max(time_limit_s) AS time_limit_s, max(fewer_cpus) AS fewer_cpus,
            max(fewer_cpus_time_s) AS fewer_cpus_time_s
     FROM {reports/parts/suggestions}))

@@ -1,5 +1,5 @@
 -- One job's row for cards/request.
-SELECT 0 AS many, 0 AS unfinished, ending = 'time' AS timed_out, ending = 'memory' AS killed,
+SELECT 0 AS many, 0 AS unfinished, timed_out, node_limit, ending = 'memory' AS killed,
        ending = 'finished' AS finished, nodes, tasks, by_task, overlap, time_limit_s, mem_doubt,
        brief, stepless,
        padded_bytes, suggested_time_s, suggested_mem_bytes, fewer_cpus, fewer_cpus_time_s,
@@ -19,8 +19,7 @@ SELECT 0 AS many, 0 AS unfinished, ending = 'time' AS timed_out, ending = 'memor
        idle_nodes, step_load,
        ending = 'finished' AND by_task AND NOT coalesce(gpus, 0) AND tasks > 1
          AND step_load < tasks / 2.0 AS idle_tasks,
-       -- The GPUs' load is that of one step.
-       ending = 'finished' AND gpus AND gpu_efficiency < 0.5 AND overlap IS NOT 1 AS idle_gpus,
+       ending = 'finished' AND gpus AND gpu_efficiency < 0.5 AS idle_gpus,
        gpus = 1 AS one_gpu,
        coalesce(mem_peak_bytes, slurm_read_bytes) NOT NULL AND {reports/parts/polled} AS polled
 FROM {reports/parts/suggestions}

@@ -14,12 +14,14 @@
            j.elapsed_s, j.cpus, j.gpus, j.mem_limit_bytes, j.time_limit_s, j.max_rss_bytes,
            min(j.cpus, coalesce(t.tasks * t.held_task_cpus, j.cpus)) AS usable_cpus,
            b.cpus AS script_cpus, coalesce(b.id, t.id) NOT NULL AS has_steps,
+           j.state IS 'TIMEOUT' AS timed_out,
            j.cpu_efficiency * j.cpus AS load, t.ranked_cpu_s >= 0.95 * j.cpu_s AS all_ranked,
            j.elapsed_s < 60 OR coalesce(t.brief_s > j.elapsed_s / 2, 0) AS brief,
            t.unmeasured OR coalesce(j.mem_peak_bytes, j.mem_efficiency) IS NULL AS unmeasured,
            coalesce(j.mem_peak_bytes, j.mem_efficiency * j.mem_limit_bytes, 0) AS job_bytes,
            CASE WHEN 'OUT_OF_MEMORY' IN (j.state, b.state, x.state) OR t.killed
-                  OR (j.state = 'FAILED' AND j.mem_efficiency >= 0.95) THEN 'memory'
+                  OR (j.state = 'FAILED' AND j.mem_efficiency >= 0.95 AND NOT
+{reports/parts/mem-inferred}) THEN 'memory'
                 WHEN j.state = 'TIMEOUT' OR (j.state IS NULL AND j.elapsed_s >= j.time_limit_s) THEN 'time'
                 -- sprofile reports at the script's end, and has no state.
                 WHEN j.state IS NULL AND NOT EXISTS (SELECT 1 FROM nodes n WHERE n.job = c.id) THEN NULL
@@ -60,7 +62,7 @@
     LEFT JOIN step b ON b.id = (c.id << 32) + (x.id IS c.id << 32) AND b.step IN ('batch', 'interactive')
     LIMIT -1 OFFSET 0
   ), judged AS (
-    SELECT id, ending, broken_step, tasks, step_load, overlap, brief, NOT has_steps AND cpus IS NOT 1 AND exact_bytes IS NULL AS stepless,
+    SELECT id, ending, timed_out OR ending IS 'time' AS timed_out, broken_step, tasks, step_load, overlap, brief, NOT has_steps AND cpus IS NOT 1 AND exact_bytes IS NULL AS stepless,
            elapsed_s, time_limit_s, cpus, load,
            usable_cpus, mem_together_bytes, mem_limit_bytes / nodes AS node_limit, max_rss_bytes,
            max(polled_bytes, coalesce(exact_bytes, 0), job_bytes / coalesce(nodes, 1)) AS node_bytes,
@@ -87,8 +89,8 @@
     LIMIT -1 OFFSET 0
   ), padded AS (
     SELECT *,
-           CASE ending WHEN 'time' THEN 2 * coalesce(time_limit_s, elapsed_s)
-                       WHEN 'finished' THEN max(1.25 * elapsed_s, elapsed_s + 60)
+           CASE WHEN timed_out THEN 2 * coalesce(time_limit_s, elapsed_s)
+                WHEN ending = 'finished' THEN max(1.25 * elapsed_s, elapsed_s + 60)
            END AS padded_s,
            CASE WHEN mem_doubt NOT NULL THEN NULL
                 WHEN ending = 'memory' THEN 2 * max(node_limit, coalesce(max_rss_bytes, 0))
@@ -98,14 +100,14 @@
            CASE WHEN 2 * needed_cpus <= cpus THEN needed_cpus END AS fewer_cpus
     FROM judged
   )
-  SELECT id AS advised, ending, broken_step, tasks, step_load, overlap, brief, stepless, by_task, idle_nodes,
+  SELECT id AS advised, ending, timed_out, node_limit, broken_step, tasks, step_load, overlap, brief, stepless, by_task, idle_nodes,
          mem_together_bytes, mem_doubt, node_bytes, padded_bytes, fewer_cpus,
          60 * CAST(padded_s / 60 + 0.999 AS INTEGER) AS suggested_time_s,
-         -- A job that finished fitted in its limit, and the nodes may have no more.
+         -- If a job fitted in its limit, the nodes may have no more.
          min(CASE WHEN padded_bytes > 8 << 30 THEN (padded_bytes + (1 << 30) - 1) >> 30 << 30
                   ELSE (padded_bytes + (32 << 20) - 1) >> 25 << 25 END,
-             coalesce(CASE ending WHEN 'finished' THEN
-               (max(node_limit, coalesce(max_rss_bytes, 0)) + (1 << 20) - 1) >> 20 << 20 END, 1 << 62))
+             coalesce(CASE WHEN ending = 'finished' AND coalesce(max_rss_bytes, 0) <= node_limit THEN
+               (node_limit + (1 << 20) - 1) >> 20 << 20 END, 1 << 62))
            AS suggested_mem_bytes,
          coalesce(fewer_cpus, CASE WHEN needed_cpus THEN cpus END) AS suggested_cpus,
          -- At worst one task did the work, in bursts on all its CPUs.
