@@ -73,7 +73,9 @@ struct writer *writer_open(struct store *store, const struct import_settings *se
 enum import_outcome writer_take(struct writer *writer, struct import_batch *batch);
 /* Undoes an input whose last batch has not come. */
 void writer_abandon(struct writer *writer);
-/* Between inputs: rebuilds the changed jobs and commits. */
+/* Between inputs: rebuilds the changed jobs, and returns how many had been built before. */
+int64_t writer_rebuild(struct writer *writer);
+/* Likewise, and commits. */
 bool writer_commit(struct writer *writer);
 /* The last commit, which also drops the rest of jobs whose start --since left out. Returns the
  * number of inputs that went with those. */

@@ -10,6 +10,7 @@
 struct job_changes {
     int64_t *buckets; /* that lost a claim */
     size_t count, capacity;
+    int64_t redone; /* stored jobs that the last rebuild replaced */
 };
 
 /* Regroups and sums every bucket that lost a claim or has a new input, and empties the list. New

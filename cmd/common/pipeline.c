@@ -13,7 +13,9 @@
 #include <xxhash.h>
 
 #define COMMIT_S 1.0
-#define REBUILD_COST 4 /* the next rebuild of jobs waits this many times as long as one took */
+#define REBUILD_COST 4   /* the next rebuild of jobs waits this many times as long as one took */
+#define EARLY_INPUTS 200 /* between rebuilds ahead of a commit */
+#define MOST_REDONE 10
 #define PROGRESS_S 0.2
 #define TURN_S 2.0 /* after this long, another command that waits for the lock gets its turn */
 
@@ -31,6 +33,7 @@ struct pipeline {
     size_t store_count, store_capacity;
     bool mid_input, progress_shown;
     double commit_at, rebuild_at, progress_at, turn_ends_at;
+    int64_t early_at; /* the count of stored inputs */
 };
 
 static const struct import_memory fresh_memory = {.outcome = IMPORT_STORED, .all_read = true};
@@ -55,8 +58,20 @@ static void show_progress(struct pipeline *p, double time)
     }
 }
 
+/* Rebuilding a few jobs at a time overlaps parsing, which one long rebuild would stall. It is given
+ * up if the logs of many jobs are mixed, since each job would be rebuilt over and over. */
+static void rebuild_early(struct pipeline *p)
+{
+    int64_t stored = p->counts->outcomes[IMPORT_STORED];
+    if (p->mid_input || stored < p->early_at)
+        return;
+    bool mixed = !writer_is_mid_job(p->writer) && writer_rebuild(p->writer) > MOST_REDONE;
+    p->early_at = mixed ? INT64_MAX : stored + EARLY_INPUTS;
+}
+
 static void tick(struct pipeline *p)
 {
+    rebuild_early(p);
     double time = clock_s();
     show_progress(p, time);
     if (!p->mid_input && time > p->commit_at) {
@@ -283,6 +298,7 @@ static void run(struct pipeline *p)
     p->commit_at = clock_s() + COMMIT_S;
     p->progress_at = clock_s() + PROGRESS_S;
     p->turn_ends_at = clock_s() + TURN_S;
+    p->early_at = EARLY_INPUTS;
     while (going_on(p)) {
         if (workers_room(p->workers) >= WORKERS_WINDOW / 2)
             fill_window(p);

@@ -4,7 +4,7 @@
 
 #include "sql/import.h"
 
-#define WORKERS_WINDOW 256
+#define WORKERS_WINDOW 512
 
 struct task {
     struct parse_file file;

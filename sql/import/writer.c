@@ -255,6 +255,15 @@ enum import_outcome writer_take(struct writer *writer, struct import_batch *batc
     return writer->repeated ? IMPORT_REPEATED : batch->outcome;
 }
 
+int64_t writer_rebuild(struct writer *writer)
+{
+    if (!writer_begin(writer))
+        return 0;
+    flush(writer);
+    jobs_rebuild(writer->store, &writer->changes);
+    return writer->changes.redone;
+}
+
 static bool commit(struct writer *writer)
 {
     struct store *store = writer->store;
@@ -272,10 +281,9 @@ bool writer_commit(struct writer *writer)
     struct store *store = writer->store;
     if (!(writer->in_transaction || writer->saved) || !writer_begin(writer))
         return store_ok(store);
-    flush(writer);
+    writer_rebuild(writer);
     if (writer->replaced)
         removal_forget_files(store, NAN);
-    jobs_rebuild(store, &writer->changes);
     if (writer->last_log_changed)
         store_run(store, store_query(store, "UPDATE last_import SET log = ?1 WHERE log IS NOT ?1",
                                      "i", writer->last_log));

@@ -22,7 +22,7 @@ struct rebuild {
         int64_t key, first_claim;
     } * old_jobs;
     size_t old_count, old_capacity;
-    int64_t next_key;
+    int64_t next_key, redone;
 };
 
 static void flush(struct derived *derived, enum derived_table table)
@@ -228,6 +228,7 @@ static void rebuild_bucket(struct rebuild *r, int64_t bucket, bool lost_claims, 
     r->old_count = 0;
     if (has_old_jobs)
         delete_old_jobs(r);
+    r->redone += (int64_t)r->old_count;
     for (size_t first = 0, next = 0; first < linked->count; first = next) {
         const struct claim *claims = linked->claims;
         for (; next < linked->count && claims[next].group == claims[first].group; next++) {
@@ -276,6 +277,7 @@ bool jobs_rebuild(struct store *store, struct job_changes *changes)
             store, "UPDATE last_import SET grouped = ?1 WHERE grouped != ?1", "i",
             store_scalar(store, store_query(store, "SELECT coalesce(max(id), 0) FROM input", ""))));
     changes->count = 0;
+    changes->redone = r.redone;
     linked_claims_free(&r.linked);
     parse_index_clear(&r.done);
     free(r.old_jobs);
