@@ -63,16 +63,19 @@ static char *body_of(const struct selection *selection, const struct list_reques
     return text_of_query(selection, request->name, extra);
 }
 
-static void check_sort(struct store *store, const char *body, const char *sort)
+/* Ends the program, freeing the query first, if it has no such column. */
+static void check_sort(struct store *store, char *body, char *order, const char *sort)
 {
     sqlite3_stmt *rows = store_query(store, body, "");
     if (!rows || has_column(rows, sort))
         return;
-    sqlite3_str *names = sqlite3_str_new(NULL);
-    for (int i = 0; i < sqlite3_column_count(rows); i++)
-        sqlite3_str_appendf(names, "%s%s", i ? ", " : "", sqlite3_column_name(rows, i));
-    cli_misuse("no column %s to sort by; this report has %s", sort, sqlite3_str_value(names));
-    sqlite3_free(sqlite3_str_finish(names));
+    char names[2048] = "";
+    for (int i = 0, size = 0; i < sqlite3_column_count(rows); i++, size = (int)strlen(names))
+        sqlite3_snprintf((int)sizeof names - size, names + size, "%s%s", i ? ", " : "",
+                         sqlite3_column_name(rows, i));
+    sqlite3_free(body);
+    sqlite3_free(order);
+    cli_misuse("no column %s to sort by; this report has %s", sort, names);
 }
 
 char *list_sql(const struct selection *selection, const struct list_request *request)
@@ -83,7 +86,7 @@ char *list_sql(const struct selection *selection, const struct list_request *req
         return NULL;
     }
     if (request->sort)
-        check_sort(selection->store, body, request->sort);
+        check_sort(selection->store, body, order, request->sort);
     sqlite3_str *sql = sqlite3_str_new(NULL);
     sqlite3_str_appendf(sql, "SELECT * FROM (\n%s)\nORDER BY %s", body, order);
     if (request->limit)

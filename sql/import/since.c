@@ -46,11 +46,10 @@ bool keep_only_too_old(struct store *store, int64_t input, double since,
     sqlite3_stmt *claim =
         store_query(store, "SELECT id, facts FROM main.claim WHERE id " STORE_OWNED, "i", input);
     while (store_step(store, claim)) {
-        const uint8_t *at = sqlite3_column_blob(claim, 1),
-                      *end = at + sqlite3_column_bytes(claim, 1);
+        const uint8_t *facts = sqlite3_column_blob(claim, 1), *at = facts ? facts + 1 : NULL;
         struct parse_job job = {0};
-        if (at++)
-            record_unpack(&at, end, &job);
+        if (facts)
+            record_unpack(&at, facts + sqlite3_column_bytes(claim, 1), &job);
         if (is_too_old(&job, since))
             any_left = true;
         else
