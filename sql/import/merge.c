@@ -87,14 +87,13 @@ static int64_t stored_copy(struct writer *writer, sqlite3_stmt *row, bool detail
  */
 static bool leave_out_if_old(struct writer *writer, sqlite3_stmt *claim, bool is_log)
 {
-    const uint8_t *at = sqlite3_column_blob(claim, 1), *end = at + sqlite3_column_bytes(claim, 1);
-    if (!at || (CLAIM_TYPE(*at) == CLAIM_LOG) != is_log)
-        return false;
-    uint8_t header = *at++;
     struct parse_job job;
     struct left_out left_out;
-    record_unpack(&at, end, &job);
-    if (reaches_past(header, &job, store_integer(claim, 0), writer->settings->since, &left_out))
+    int header = claim_column(claim, 1, &job);
+    if (header < 0 || (CLAIM_TYPE(header) == CLAIM_LOG) != is_log)
+        return false;
+    if (reaches_past((uint8_t)header, &job, store_integer(claim, 0), writer->settings->since,
+                     &left_out))
         note_left_out(writer->store, &left_out);
     return is_too_old(&job, writer->settings->since);
 }

@@ -4,6 +4,17 @@
 #include "sql/remove.h"
 #include "sql/texts.h"
 
+int claim_column(sqlite3_stmt *row, int column, struct parse_job *job)
+{
+    const uint8_t *facts = sqlite3_column_blob(row, column);
+    job->known = 0;
+    if (!facts)
+        return -1;
+    const uint8_t *at = facts + 1;
+    record_unpack(&at, facts + sqlite3_column_bytes(row, column), job);
+    return *facts;
+}
+
 bool is_too_old(const struct parse_job *job, double since)
 {
     double date = number_of(job, PARSE_START_TIME);
@@ -46,10 +57,8 @@ bool keep_only_too_old(struct store *store, int64_t input, double since,
     sqlite3_stmt *claim =
         store_query(store, "SELECT id, facts FROM main.claim WHERE id " STORE_OWNED, "i", input);
     while (store_step(store, claim)) {
-        const uint8_t *facts = sqlite3_column_blob(claim, 1), *at = facts ? facts + 1 : NULL;
         struct parse_job job = {0};
-        if (facts)
-            record_unpack(&at, facts + sqlite3_column_bytes(claim, 1), &job);
+        claim_column(claim, 1, &job);
         if (is_too_old(&job, since))
             any_left = true;
         else

@@ -20,6 +20,8 @@ struct left_out {
     "excluded.start_time),"                                                                        \
     " reach_time = max(reach_time, excluded.reach_time), dropped = dropped OR excluded.dropped"
 
+/* Unpacks the first record of a row's claim.facts, and returns the header; -1 if it is empty. */
+int claim_column(sqlite3_stmt *row, int column, struct parse_job *job);
 /* A job that never started goes by its end, or else by its submission. */
 bool is_too_old(const struct parse_job *job, double since);
 /* For a claim that is too old. False if its job cannot have gone on until `since`. */

@@ -7,7 +7,6 @@
 #define CLOCK_SLACK_S 2
 /* How long a script may go between two logged programs. Ids take far longer to come round. */
 #define LONGEST_GAP_S (48 * 3600.0)
-#define LONGEST_RUN_S (60 * 86400.0)
 
 struct group {
     struct identity identity;

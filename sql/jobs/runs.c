@@ -6,6 +6,7 @@
 #define ZONE_STEPS 104   /* zones differ by up to 26 hours */
 #define RECENT_RUNS 2048 /* at one a minute, further apart than any two zones */
 #define SKEW_SLACK_S 120
+#define LONGEST_RUN_S (60 * 86400.0)
 
 static bool is_timed(const struct claim *claim)
 {

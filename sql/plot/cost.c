@@ -60,15 +60,12 @@ static void add_call(void *context, const struct call *call)
 static void count_threads_once(struct tally *tally, int64_t log)
 {
     struct store *store = tally->job->store;
-    sqlite3_stmt *process =
-        store_query(store,
-                    "SELECT id & 0x7fffffff, thread_share FROM process WHERE id " STORE_OWNED
-                    " AND thread_share",
-                    "i", log);
+    sqlite3_stmt *process = store_query(
+        store, "SELECT id, thread_share FROM process WHERE id " STORE_OWNED " AND thread_share",
+        "i", log);
     while (store_step(store, process))
         for (int row = 0; row < ROWS; row++)
-            waits_scale(&tally->rows[row], (int32_t)store_integer(process, 0),
-                        store_real(process, 1));
+            waits_scale(&tally->rows[row], process_column(process, 0), store_real(process, 1));
 }
 
 static void add_log(const struct waits *waits, double run_s, int64_t processes,
